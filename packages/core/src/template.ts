@@ -1,0 +1,30 @@
+import { InputError } from "./errors.ts";
+import { suggest } from "./names.ts";
+
+// Other braces, such as those of a JSON example, are ordinary text.
+const PLACEHOLDER = /\{\{([\p{L}_][\p{L}\p{N}_. -]*)\}\}|\{([\p{L}_][\p{L}\p{N}_. -]*)\}/gu;
+
+/** The distinct `{names}` in a template. `{{name}}` is an escape, and stands for the text `{name}`. */
+export function placeholders(template: string): string[] {
+  return [...new Set([...template.matchAll(PLACEHOLDER)].flatMap((match) => match[2] ?? []))];
+}
+
+/** Refuses a template that names anything outside `known`. `what` names the template in the message. */
+export function checkTemplate(template: string, known: readonly string[], what: string): void {
+  const unknown = placeholders(template).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new InputError(
+    `${what} uses {${unknown}}, which is not defined. ${suggest(unknown, known)} For literal braces, write {{${unknown}}}.`,
+  );
+}
+
+/** Fills each placeholder in one pass, so a value that holds braces stays as it is. */
+export function fill(template: string, value: (name: string) => string | number | undefined): string {
+  if (!template.includes("{")) return template;
+  return template.replace(PLACEHOLDER, (_, escaped: string | undefined, name: string) => {
+    if (escaped !== undefined) return `{${escaped}}`;
+    const found = value(name);
+    if (found === undefined) throw new InputError(`The placeholder {${name}} has no value. Define it or remove it.`);
+    return String(found);
+  });
+}

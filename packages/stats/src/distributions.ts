@@ -1,0 +1,44 @@
+import chiSquareCdf from "@stdlib/stats-base-dists-chisquare-cdf";
+import fCdf from "@stdlib/stats-base-dists-f-cdf";
+import fQuantile from "@stdlib/stats-base-dists-f-quantile";
+import normalCdfOf from "@stdlib/stats-base-dists-normal-cdf";
+import normalQuantileOf from "@stdlib/stats-base-dists-normal-quantile";
+import studentCdf from "@stdlib/stats-base-dists-t-cdf";
+import studentQuantile from "@stdlib/stats-base-dists-t-quantile";
+
+export function normalCdf(z: number): number {
+  return normalCdfOf(z, 0, 1);
+}
+
+export function normalQuantile(p: number): number {
+  return normalQuantileOf(p, 0, 1);
+}
+
+/** With infinite `df`, the normal distribution. */
+export function tCdf(t: number, df: number): number {
+  return df === Number.POSITIVE_INFINITY ? normalCdf(t) : studentCdf(t, df);
+}
+
+/** With infinite `df`, the normal distribution. */
+export function tQuantile(p: number, df: number): number {
+  return df === Number.POSITIVE_INFINITY ? normalQuantile(p) : studentQuantile(p, df);
+}
+
+/** The two-sided p-value of a t statistic. */
+export function tPValue(t: number, df: number): number {
+  return 2 * tCdf(-Math.abs(t), df);
+}
+
+/** The upper tail of the chi-square distribution. */
+export function chiSquarePValue(statistic: number, df: number): number {
+  return 1 - chiSquareCdf(statistic, df);
+}
+
+/** The upper tail of the F distribution, taken as the reciprocal's lower tail so that small values keep their digits. */
+export function fPValue(statistic: number, df1: number, df2: number): number {
+  return fCdf(1 / statistic, df2, df1);
+}
+
+export function fDistributionQuantile(p: number, df1: number, df2: number): number {
+  return fQuantile(p, df1, df2);
+}
