@@ -1,5 +1,10 @@
+export type { Agreement, Rating } from "./agreement.ts";
+export * from "./alpha.ts";
 export * from "./distributions.ts";
+export * from "./icc.ts";
 export * from "./interval.ts";
+export * from "./kappa.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
 export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";
+export * from "./two-way.ts";
