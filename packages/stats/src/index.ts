@@ -4,6 +4,7 @@ export * from "./distributions.ts";
 export * from "./icc.ts";
 export * from "./interval.ts";
 export * from "./kappa.ts";
+export * from "./regression/index.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
 export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";

@@ -1,0 +1,120 @@
+/** A small dense matrix, as its rows. */
+export type Matrix = Float64Array[];
+
+/** A column that keeps less than this share of its sum of squares is a combination of the earlier ones. */
+const DEPENDENT = 1e-10;
+
+export function zeros(rows: number, columns = rows): Matrix {
+  return Array.from({ length: rows }, () => new Float64Array(columns));
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}
+
+/** Adds `factor` times `source` to `target`, in place. */
+export function addScaled(target: Float64Array, source: Float64Array, factor: number): void {
+  if (factor === 0) return;
+  for (let i = 0; i < source.length; i++) target[i]! += factor * source[i]!;
+}
+
+/** The row vector times the matrix. Zeros in the vector cost nothing. */
+export function times(vector: Float64Array, matrix: Matrix): Float64Array {
+  const result = new Float64Array(matrix[0]?.length ?? 0);
+  for (let i = 0; i < vector.length; i++) addScaled(result, matrix[i]!, vector[i]!);
+  return result;
+}
+
+export function multiply(a: Matrix, b: Matrix): Matrix {
+  return a.map((row) => times(row, b));
+}
+
+/** `outer · inner · outer′`. */
+export function sandwich(outer: Matrix, inner: Matrix): Matrix {
+  return multiply(outer, inner).map((left) => Float64Array.from(outer, (right) => dot(left, right)));
+}
+
+/** Copies the lower triangle over the upper, in place. */
+export function mirror(matrix: Matrix): Matrix {
+  for (const [i, row] of matrix.entries()) for (let j = 0; j < i; j++) matrix[j]![i] = row[j]!;
+  return matrix;
+}
+
+/**
+ * The Cholesky factor R of a positive semi-definite matrix A = R′R, with a row for each independent column.
+ * `kept` lists those columns: like R's `lm`, it keeps the earliest.
+ */
+export function cholesky(matrix: Matrix): { factor: Matrix; kept: number[] } {
+  const factor: Matrix = [];
+  const kept: number[] = [];
+  for (const [column, original] of matrix.entries()) {
+    const row = original.slice();
+    for (const earlier of factor) addScaled(row, earlier, -earlier[column]!);
+    if (!(row[column]! > DEPENDENT * original[column]!)) continue;
+    const pivot = Math.sqrt(row[column]!);
+    factor.push(row.fill(0, 0, column).map((value) => value / pivot));
+    kept.push(column);
+  }
+  return { factor, kept };
+}
+
+/** A matrix T, with a row for each independent column of A, such that T·A·T′ is the identity. */
+export function whitener(matrix: Matrix): { transform: Matrix; kept: number[] } {
+  const { factor, kept } = cholesky(matrix);
+  const transform: Matrix = [];
+  for (const [i, column] of kept.entries()) {
+    const row = new Float64Array(matrix.length);
+    row[column] = 1;
+    for (let j = 0; j < i; j++) addScaled(row, transform[j]!, -factor[j]![column]!);
+    transform.push(row.map((value) => value / factor[i]![column]!));
+  }
+  return { transform, kept };
+}
+
+/** A generalised inverse of a positive semi-definite matrix: zero in the rows and columns that are not `kept`. */
+export function invert(matrix: Matrix): { inverse: Matrix; kept: number[] } {
+  const { transform, kept } = whitener(matrix);
+  const sum = new OuterSum(matrix.length);
+  for (const row of transform) sum.add(row);
+  return { inverse: sum.total(), kept };
+}
+
+const BATCH = 4;
+
+/** Sums v·v′ over vectors. It takes them four at a time, which reads and writes the total a quarter as often. */
+export class OuterSum {
+  private readonly sum: Matrix;
+  private readonly batch: Matrix;
+  private waiting = 0;
+
+  constructor(size: number) {
+    this.sum = zeros(size);
+    this.batch = zeros(BATCH, size);
+  }
+
+  add(vector: Float64Array): void {
+    this.batch[this.waiting++]!.set(vector);
+    if (this.waiting === BATCH) this.flush();
+  }
+
+  total(): Matrix {
+    this.flush();
+    return mirror(this.sum);
+  }
+
+  private flush(): void {
+    for (let i = this.waiting; i < BATCH; i++) this.batch[i]!.fill(0);
+    const [a, b, c, d] = this.batch as [Float64Array, Float64Array, Float64Array, Float64Array];
+    for (let i = 0; i < a.length; i++) {
+      const row = this.sum[i]!;
+      const ai = a[i]!;
+      const bi = b[i]!;
+      const ci = c[i]!;
+      const di = d[i]!;
+      for (let j = 0; j <= i; j++) row[j]! += ai * a[j]! + bi * b[j]! + ci * c[j]! + di * d[j]!;
+    }
+    this.waiting = 0;
+  }
+}

@@ -1,0 +1,119 @@
+import { InputError } from "@sondage/core";
+import { cr2 } from "./cr2.ts";
+import { columnTotals, crossProducts, residualsOf, sparseDesign, type Term } from "./design.ts";
+import { gatherRows } from "./groups.ts";
+import { invert, type Matrix, sandwich, times } from "./matrix.ts";
+import { cr0, cr1, type Errors, hc2 } from "./robust.ts";
+
+const estimators = { hc2, cr0, cr1, cr2 };
+
+export type StandardErrors = keyof typeof estimators;
+
+export interface RegressionInput {
+  /** `NaN` is missing. */
+  outcome: Float64Array;
+  /** A factor has a dummy for every level, so any factor supplies the intercept, and no level is the reference. */
+  terms: readonly Term[];
+  /** Sampling weights. */
+  weights?: Float64Array;
+  /** A code from 0 for each row's cluster; -1 is missing. Without them each row stands alone. */
+  clusters?: Int32Array;
+  /** `cr2` with clusters and `hc2` without, by default. */
+  se?: StandardErrors;
+}
+
+/** Read it with `linearContrasts` and `waldTest`: a single dummy's coefficient means nothing alone. */
+export interface Regression extends Pick<Errors, "degreesOfFreedom"> {
+  se: StandardErrors;
+  /** The rows and clusters that were used. */
+  rows: number;
+  clusters: number;
+  rank: number;
+  /** The weighted sum of squared residuals. */
+  rss: number;
+  /** Each term's first column. */
+  offsets: number[];
+  /** One solution of many: 0 for a column that is empty or a combination of earlier ones. */
+  coefficients: Float64Array;
+  covariance: Matrix;
+  /** A generalised inverse of X′WX. */
+  bread: Matrix;
+  /** The directions in which the data say nothing. A contrast is identified if it is orthogonal to them all. */
+  nullSpace: Matrix;
+}
+
+const MAX_COLUMNS = 2000;
+
+/**
+ * Weighted least squares with robust errors, matching `estimatr::lm_robust`. Rows with a missing value or no weight
+ * are left out. Collinear terms and empty levels are no fault: the contrasts that they affect come back unidentified.
+ */
+export function regress(input: RegressionInput): Regression {
+  const se = input.se ?? (input.clusters ? "cr2" : "hc2");
+  if (se === "hc2" && input.clusters) throw new InputError("HC2 errors ignore clusters. Use cr2, or give no clusters.");
+  const { outcome, terms, weights, clusters: codes } = completeRows(input);
+  const design = sparseDesign(terms, outcome.length);
+  if (design.columns > MAX_COLUMNS) {
+    throw new InputError(
+      `The model has ${design.columns} coefficients, and the limit is ${MAX_COLUMNS}. Merge levels or use fewer terms.`,
+    );
+  }
+  const products = crossProducts(design, weights);
+  const { inverse: bread, kept } = invert(products);
+  const coefficients = times(columnTotals(design, outcome, weights), bread);
+  const residuals = residualsOf(design, outcome, coefficients);
+  const clusters = gatherRows(codes ?? new Int32Array(outcome.length).map((_, row) => row));
+  const errors = estimators[se]({ design, weights, residuals, bread, rank: kept.length, clusters });
+
+  let rss = 0;
+  for (let row = 0; row < residuals.length; row++) rss += (weights ? weights[row]! : 1) * residuals[row]! ** 2;
+  const hasErrors = clusters.count > 1 && design.rows > kept.length;
+  return {
+    se,
+    rows: design.rows,
+    clusters: clusters.count,
+    rank: kept.length,
+    rss,
+    offsets: design.blocks.map((block) => block.offset),
+    coefficients,
+    covariance: sandwich(bread, errors.meat),
+    bread,
+    nullSpace: nullSpaceOf(products, bread, kept),
+    degreesOfFreedom: hasErrors ? errors.degreesOfFreedom : (contrasts) => contrasts.map(() => Number.NaN),
+  };
+}
+
+/** For each column that was not kept, the combination of kept ones that equals it, less the column itself. */
+export function nullSpaceOf(products: Matrix, inverse: Matrix, kept: number[]): Matrix {
+  return products.flatMap((row, column) =>
+    kept.includes(column) ? [] : [times(row, inverse).fill(-1, column, column + 1)],
+  );
+}
+
+function completeRows(input: RegressionInput): RegressionInput {
+  const { outcome, terms, weights, clusters } = input;
+  const dropped = new Uint8Array(outcome.length);
+  for (const term of [{ values: outcome }, ...terms]) markMissing(dropped, "codes" in term ? term.codes : term.values);
+  if (clusters) markMissing(dropped, clusters);
+  if (weights) for (let row = 0; row < weights.length; row++) if (!(weights[row]! > 0)) dropped[row] = 1;
+  if (!dropped.includes(1)) return input;
+
+  const used = (_: number, row: number) => dropped[row] === 0;
+  return {
+    outcome: outcome.filter(used),
+    terms: terms.map((term) =>
+      "codes" in term ? { codes: term.codes.filter(used), size: term.size } : { values: term.values.filter(used) },
+    ),
+    weights: weights?.filter(used),
+    clusters: clusters?.filter(used),
+  };
+}
+
+function markMissing(dropped: Uint8Array, column: Int32Array | Float64Array): void {
+  if (column.length !== dropped.length) throw new RangeError("Every column of a regression needs the same length.");
+  if (column instanceof Int32Array) {
+    for (let row = column.indexOf(-1); row >= 0; row = column.indexOf(-1, row + 1)) dropped[row] = 1;
+  } else {
+    for (let row = 0; row < column.length; row++) if (!Number.isFinite(column[row])) dropped[row] = 1;
+  }
+}
