@@ -9,9 +9,6 @@ catalogs:
     simple-statistics:
       specifier: ^8.0.0
       version: 8.0.0
-    zod:
-      specifier: ^4.6.7
-      version: 4.6.7
 
 importers:
 
@@ -109,7 +106,13 @@ importers:
         specifier: 'catalog:'
         version: 8.0.0
     devDependencies:
-      '@stdlib/stats-base-dists-chisquare-cdf':
+      '@stdlib/math-base-special-betainc':
+        specifier: ^0.2.3
+        version: 0.2.3
+      '@stdlib/math-base-special-gammainc':
+        specifier: ^0.3.1
+        version: 0.3.1
+      '@stdlib/math-base-special-gammaln':
         specifier: ^0.3.1
         version: 0.3.1
       '@stdlib/stats-base-dists-f-cdf':
@@ -1750,11 +1753,6 @@ packages:
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
     os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
 
-  '@stdlib/stats-base-dists-chisquare-cdf@0.3.1':
-    resolution: {integrity: sha512-j0X9V9FO0kwpdmhaa38+JuEjkHws1b3SWJUGuCx9C/eUdTY4soi9EwjdXheDRu0ww9qRhrECpXobHUiLJEdnTw==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
   '@stdlib/stats-base-dists-degenerate-cdf@0.3.1':
     resolution: {integrity: sha512-i6qu8JegKFJ/xJcnJH4x+wMTxKbHtMG2bOVjdFswxt5MHGEob0bmpZMCPaUQ99KDXx1ntntbAzqURt8Bwhi12g==}
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
@@ -1772,11 +1770,6 @@ packages:
 
   '@stdlib/stats-base-dists-f-quantile@0.2.3':
     resolution: {integrity: sha512-yZZCh91QBug+rF5xE0/F1rlswWnxBCftYEReiPzpYr1dnK3dTvp3wV17FcZOQ43YTNrEX34bILsyFEu/RvQIIQ==}
-    engines: {node: '>=0.10.0', npm: '>2.7.0'}
-    os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
-
-  '@stdlib/stats-base-dists-gamma-cdf@0.3.1':
-    resolution: {integrity: sha512-L+S2aLWixmdF+hHDt+R72yduF+jvDljTU1tpcevBD1CxMNuGliShgsbU9/w10odi30SW1HtaS9cRA99kWJmm/A==}
     engines: {node: '>=0.10.0', npm: '>2.7.0'}
     os: [aix, darwin, freebsd, linux, macos, openbsd, sunos, win32, windows]
 
@@ -4769,15 +4762,6 @@ snapshots:
     dependencies:
       '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
 
-  '@stdlib/stats-base-dists-chisquare-cdf@0.3.1':
-    dependencies:
-      '@stdlib/math-base-napi-binary': 0.3.3
-      '@stdlib/stats-base-dists-gamma-cdf': 0.3.1
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-      '@stdlib/utils-library-manifest': 0.2.4
-    transitivePeerDependencies:
-      - supports-color
-
   '@stdlib/stats-base-dists-degenerate-cdf@0.3.1':
     dependencies:
       '@stdlib/math-base-assert-is-nan': 0.2.3
@@ -4814,19 +4798,6 @@ snapshots:
       '@stdlib/math-base-special-kernel-betaincinv': 0.2.3
       '@stdlib/utils-constant-function': 0.2.3
       '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-    transitivePeerDependencies:
-      - supports-color
-
-  '@stdlib/stats-base-dists-gamma-cdf@0.3.1':
-    dependencies:
-      '@stdlib/constants-float64-pinf': 0.2.3
-      '@stdlib/math-base-assert-is-nan': 0.2.3
-      '@stdlib/math-base-napi-ternary': 0.3.2
-      '@stdlib/math-base-special-gammainc': 0.3.1
-      '@stdlib/stats-base-dists-degenerate-cdf': 0.3.1
-      '@stdlib/utils-constant-function': 0.2.3
-      '@stdlib/utils-define-nonenumerable-read-only-property': 0.2.3
-      '@stdlib/utils-library-manifest': 0.2.4
     transitivePeerDependencies:
       - supports-color
 

@@ -1,4 +1,4 @@
-import chiSquareCdf from "@stdlib/stats-base-dists-chisquare-cdf";
+import gammainc from "@stdlib/math-base-special-gammainc";
 import fCdf from "@stdlib/stats-base-dists-f-cdf";
 import fQuantile from "@stdlib/stats-base-dists-f-quantile";
 import normalCdfOf from "@stdlib/stats-base-dists-normal-cdf";
@@ -31,7 +31,7 @@ export function tPValue(t: number, df: number): number {
 
 /** The upper tail of the chi-square distribution. */
 export function chiSquarePValue(statistic: number, df: number): number {
-  return 1 - chiSquareCdf(statistic, df);
+  return gammainc(statistic / 2, df / 2, true, true);
 }
 
 /** The upper tail of the F distribution, taken as the reciprocal's lower tail so that small values keep their digits. */

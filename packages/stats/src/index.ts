@@ -1,9 +1,14 @@
 export type { Agreement, Rating } from "./agreement.ts";
 export * from "./alpha.ts";
+export * from "./count-tests.ts";
+export * from "./distances.ts";
 export * from "./distributions.ts";
+export * from "./first-option.ts";
 export * from "./icc.ts";
 export * from "./interval.ts";
 export * from "./kappa.ts";
+export * from "./multinomial.ts";
+export * from "./power.ts";
 export * from "./regression/index.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
