@@ -1,4 +1,11 @@
+export * from "./prompts.ts";
+export * from "./quotations.ts";
+export type { SourceText } from "./source-text.ts";
+export * from "./synthesis/synthesize.ts";
+export type { Findings, Synthesis, SynthesisOptions, Theme } from "./synthesis/types.ts";
+export * from "./text/keywords.ts";
 export * from "./text/readability.ts";
 export * from "./text/sentences.ts";
 export * from "./text/stop-words.ts";
+export { firstTokens, tokensIn } from "./text/tokens.ts";
 export * from "./text/words.ts";
