@@ -4,6 +4,7 @@ export * from "./columns.ts";
 export * from "./errors.ts";
 export * from "./estimate.ts";
 export * from "./fan-out.ts";
+export * from "./group-by.ts";
 export * from "./hint.ts";
 export * from "./item.ts";
 export * from "./names.ts";
