@@ -1,8 +1,15 @@
+export * from "./codebook/agreement.ts";
+export * from "./codebook/apply.ts";
+export { type Code, type Codebook, codebook, codebookSchema } from "./codebook/codebook.ts";
+export * from "./codebook/draft.ts";
+export * from "./codebook/shares.ts";
 export * from "./prompts.ts";
 export * from "./quotations.ts";
+export { looseList, replySchema } from "./reply-schema.ts";
 export type { SourceText } from "./source-text.ts";
 export * from "./synthesis/synthesize.ts";
 export type { Findings, Synthesis, SynthesisOptions, Theme } from "./synthesis/types.ts";
+export { withoutControlTokens } from "./text/inert.ts";
 export * from "./text/keywords.ts";
 export * from "./text/readability.ts";
 export * from "./text/sentences.ts";

@@ -1,5 +1,6 @@
 import { checkQuotations } from "../quotations.ts";
 import { authorOf, type SourceText } from "../source-text.ts";
+import { quoted } from "../text/inert.ts";
 import { tokenPieces, tokensIn } from "../text/tokens.ts";
 import { demoReading } from "./demo.ts";
 import { halves, type Job, type Step } from "./step.ts";
@@ -16,8 +17,7 @@ function listing({ say }: Job, batch: SourceText[]): string {
   const people = [...new Set(batch.map(authorOf))];
   const lines = batch.flatMap((source, index) => {
     const { question, text } = source;
-    // As a JSON string an answer stays on its line, and cannot pass for another answer or for the task.
-    const values = { number: index + 1, person: people.indexOf(authorOf(source)) + 1, text: JSON.stringify(text) };
+    const values = { number: index + 1, person: people.indexOf(authorOf(source)) + 1, text: quoted(text) };
     const heading =
       question && question !== batch[index - 1]?.question ? [say("synthesis_question", { question })] : [];
     return [...heading, say("synthesis_answer", values)];
