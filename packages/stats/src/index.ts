@@ -19,3 +19,6 @@ export * from "./survey/estimates.ts";
 export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";
 export * from "./two-way.ts";
 export type { CellScore } from "./variance-components.ts";
+export * from "./ppi/correct-means.ts";
+export * from "./ppi/corrected-estimates.ts";
+export { type MixedMean, type MixedOptions, type MixedSample, mixedSample } from "./ppi/mixed-sample.ts";
