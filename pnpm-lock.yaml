@@ -9,6 +9,9 @@ catalogs:
     simple-statistics:
       specifier: ^8.0.0
       version: 8.0.0
+    zod:
+      specifier: ^4.6.7
+      version: 4.6.7
 
 importers:
 
@@ -74,6 +77,9 @@ importers:
       '@sondage/stats':
         specifier: workspace:^
         version: link:../stats
+      simple-statistics:
+        specifier: 'catalog:'
+        version: 8.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -1,1 +1,2 @@
 export * from "./response.ts";
+export * from "./trust/index.ts";

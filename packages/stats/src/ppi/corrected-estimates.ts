@@ -22,7 +22,9 @@ export function precisionGain(means: readonly CorrectedMean[]): number {
 function intervalVariance(mean: CorrectedMean, source: Source): number {
   const { kish, df } = mean[source];
   const variance = covarianceOf(mean[source]);
-  return source === "corrected" && Number.isFinite(df) ? allowForUnseen(variance, covarianceOf(mean.human), kish) : variance;
+  return source === "corrected" && Number.isFinite(df)
+    ? allowForUnseen(variance, covarianceOf(mean.human), kish)
+    : variance;
 }
 
 function fields(mean: CorrectedMean, source: Source, interval: string): SourcedFields {
@@ -57,7 +59,8 @@ export function correctedEffectEstimates(effect: CorrectedMean): SourcedFields[]
 /** The same for each option of one item. A corrected share below 0 becomes 0, and the others are scaled to make up. */
 export function correctedShareEstimates(shares: readonly CorrectedMean[]): SourcedFields[][] {
   const gain = precisionGain(shares);
-  const total = (bound: (share: number) => number) => shares.reduce((sum, each) => sum + bound(each.corrected.estimate), 0);
+  const total = (bound: (share: number) => number) =>
+    shares.reduce((sum, each) => sum + bound(each.corrected.estimate), 0);
   const excess = shares.length > 1 ? total((share) => Math.max(0, share)) / total((share) => share) : 1;
   return shares.map((share) =>
     SOURCES.map((source) => {
