@@ -84,6 +84,22 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/panels:
+    dependencies:
+      '@sondage/core':
+        specifier: workspace:^
+        version: link:../core
+      '@sondage/stats':
+        specifier: workspace:^
+        version: link:../stats
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      papaparse:
+        specifier: 5.7.2
+        version: 5.7.2
+
   packages/report:
     dependencies:
       '@sondage/core':
@@ -2463,6 +2479,9 @@ packages:
 
   package-manager-detector@0.2.11:
     resolution: {integrity: sha512-BEnLolu+yuz22S56CU1SUKq3XC3PkwD5wv4ikR4MfGvnRVcmzXR9DwSlW2fEamyTPyXHomBJRzgapeuBvRNzJQ==}
+
+  papaparse@5.7.2:
+    resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
 
   path-exists@4.0.0:
     resolution: {integrity: sha512-ak9Qy5Q7jYb2Wwcey5Fpvg2KoAc/ZIhLSLOSBmRmygPsGwkVVt0fZa0qrtMz+m6tJTAHfZQ8FnmB4MG4LWy7/w==}
@@ -5431,6 +5450,8 @@ snapshots:
   package-manager-detector@0.2.11:
     dependencies:
       quansync: 0.2.11
+
+  papaparse@5.7.2: {}
 
   path-exists@4.0.0: {}
 

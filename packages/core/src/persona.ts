@@ -7,6 +7,8 @@ export interface Persona {
   attributes: Record<string, string | number>;
   /** The analysis weight: 1 after a draw in proportion to weight, the source weight when each row is used once. */
   weight: number;
+  /** The weight before raking, in a raked panel. */
+  start_weight?: number;
   /** The independent unit behind it. Personas from the same source row share it, and count once in a standard error. */
   source_id: string;
   /** Answers on this model, whatever the study's own is. */

@@ -20,5 +20,6 @@ export * from "./reliability.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
 export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";
+export * from "./survey/raking.ts";
 export * from "./two-way.ts";
 export type { CellScore } from "./variance-components.ts";

@@ -1,0 +1,14 @@
+export * from "./build.ts";
+export * from "./composition.ts";
+export * from "./frame.ts";
+export { type AudienceOptions, panelFromAudience } from "./from-audience.ts";
+export * from "./from-data.ts";
+export * from "./from-margins.ts";
+export * from "./from-personas.ts";
+export type { RowsOptions } from "./from-rows.ts";
+export * from "./prompts.ts";
+export * from "./rake.ts";
+export * from "./redescribe.ts";
+export { type Margins, type PanelSpec, type PreparedPersona, panelSchema, preparedSchema } from "./schema.ts";
+export * from "./us-adults/panel.ts";
+export { type VariantOptions, withVariants } from "./variants.ts";
