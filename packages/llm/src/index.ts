@@ -1,0 +1,16 @@
+export type { StoredCall } from "./journal/calls.ts";
+export { type Journal, openJournal } from "./journal/journal.ts";
+export type { RowWriter } from "./journal/rows.ts";
+export { JOURNAL_FORMAT } from "./journal/store.ts";
+export { type CatalogOptions, configPath, type Env } from "./models/catalog.ts";
+export { listProviders, type ProviderStatus } from "./models/endpoint.ts";
+export { type Price, priceSchema } from "./models/prices.ts";
+export type { ProviderDefinition } from "./models/providers.ts";
+export { openRunner } from "./runner/open.ts";
+export type { Mode, RunnerOptions } from "./runner/options.ts";
+export type { OpenRunner } from "./runner/runner.ts";
+export type * from "./runner/summary.ts";
+export type { UsageFigures, UsageReport } from "./usage.ts";
+export type { RunWarning } from "./warning.ts";
+export { directTransport } from "./wire/direct.ts";
+export type { Allowance, Answer, Delivery, Fault, Job, Transport } from "./wire/transport.ts";

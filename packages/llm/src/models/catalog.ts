@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { checked, InputError, textSchema } from "@sondage/core";
+import { z } from "zod";
+import { type Price, priceSchema } from "./prices.ts";
+import {
+  builtInAliases,
+  builtInProviders,
+  type Provider,
+  type ProviderDefinition,
+  providerSchema,
+} from "./providers.ts";
+
+export type Env = Record<string, string | undefined>;
+
+export interface CatalogOptions {
+  /** Where keys, endpoints and the user's config file are found. Default: `process.env`. */
+  env?: Env;
+  /** Aliases that win over the built-in ones, the user's file and the environment. In a list, the later win. */
+  aliases?: Record<string, string> | Record<string, string>[];
+  /** More providers, by name. They come from code or the user's own config, never from a study file. */
+  providers?: Record<string, ProviderDefinition>;
+}
+
+/** The providers and names that this user can reach. */
+export interface Catalog {
+  env: Env;
+  providers: Map<string, Provider>;
+  aliases: Map<string, string>;
+  prices: Record<string, Price>;
+}
+
+const aliasesSchema = z.record(z.string(), textSchema);
+const providersSchema = z.record(z.string(), providerSchema);
+const configSchema = z.strictObject({
+  aliases: aliasesSchema.nullish(),
+  providers: providersSchema.nullish(),
+  prices: z.record(z.string(), priceSchema).nullish(),
+});
+
+/** Where the user's own settings are. An environment with no home has none. */
+export function configPath(env: Env = process.env): string | undefined {
+  const home = env.HOME || env.USERPROFILE;
+  const folder = env.XDG_CONFIG_HOME || (home && join(home, ".config"));
+  return folder ? join(folder, "sondage", "config.yaml") : undefined;
+}
+
+function parsed(read: () => unknown, what: string): unknown {
+  try {
+    return read();
+  } catch (error) {
+    throw new InputError(`${what} cannot be read: ${(error as Error).message.split("\n")[0]}`, { cause: error });
+  }
+}
+
+async function readConfig(env: Env): Promise<z.output<typeof configSchema>> {
+  const path = configPath(env);
+  if (!path || !existsSync(path)) return {};
+  const { parse } = await import("yaml");
+  return checked(configSchema, parsed(() => parse(readFileSync(path, "utf8")), path) ?? {}, path);
+}
+
+function environmentAliases(env: Env): Record<string, string> {
+  const what = 'SONDAGE_MODEL_ALIASES (JSON such as {"fast": "openai:gpt-6-luna"})';
+  return checked(
+    aliasesSchema,
+    parsed(() => JSON.parse(env.SONDAGE_MODEL_ALIASES || "{}"), what),
+    what,
+  );
+}
+
+export async function loadCatalog(options: CatalogOptions = {}): Promise<Catalog> {
+  const env = options.env ?? process.env;
+  const config = await readConfig(env);
+  const aliases = [builtInAliases, config.aliases ?? {}, environmentAliases(env), options.aliases ?? {}].flat();
+  const providers = checked(
+    providersSchema,
+    { ...builtInProviders, ...config.providers, ...options.providers },
+    "providers",
+  );
+  return {
+    env,
+    providers: new Map(
+      Object.entries(providers).map(([name, each]) => [name.toLowerCase(), { ...each, name: name.toLowerCase() }]),
+    ),
+    aliases: new Map(aliases.flatMap((source) => Object.entries(source))),
+    prices: config.prices ?? {},
+  };
+}

@@ -1,0 +1,158 @@
+import type { Delivery, Fault, Resource } from "../wire/transport.ts";
+import { Health } from "./health.ts";
+import { Meter } from "./meter.ts";
+import { Throttle } from "./throttle.ts";
+import { Window } from "./window.ts";
+
+/** What a call draws from each allowance. */
+export type Need = Record<Resource, number>;
+
+export interface Applicant {
+  need: Need;
+  /** It has failed before. */
+  retry: boolean;
+  /** It goes on with a conversation. These go first, so that a stopped run holds whole interviews. */
+  continues: boolean;
+  /** How many of its attempts timed out. Each doubles its deadline. */
+  timeouts: number;
+}
+
+/** Leave to send one attempt. */
+export interface Ticket extends Applicant {
+  controller: AbortController;
+  at: number;
+  /** The lane's running totals, and the calls in flight, with this one counted. */
+  drawn: Need;
+  inFlight: number;
+  probe: boolean;
+}
+
+type Waiter = [Applicant, (ticket: Ticket | undefined) => void];
+
+/** A local server may be loading its model. */
+const FIRST_DEADLINE_MS = 600_000;
+/** A silent probe gets company, so that one stalled connection does not hold up the run. */
+const SECOND_PROBE_MS = 10_000;
+const DEADLINE = { floorMs: 15_000, perOutputTokenMs: 50, timesSlowest: 10 };
+const DEFAULT_PAUSE = 10;
+
+/** The calls to one model: who goes next, and when. */
+export class Lane {
+  readonly health: Health;
+  readonly flying = new Set<Ticket>();
+  private readonly first: Waiter[] = [];
+  private readonly rest: Waiter[] = [];
+  private readonly window = new Window();
+  private readonly throttle = new Throttle();
+  private readonly meters = new Map<Resource, Meter>();
+  private readonly drawn: Need = { requests: 0, tokens: 0, input_tokens: 0, output_tokens: 0 };
+  private pausedUntil = 0;
+  private slowestMs = 0;
+  private longestInput = 1;
+
+  constructor(
+    readonly name: string,
+    private readonly retryDelayMs: number,
+  ) {
+    this.health = new Health(retryDelayMs);
+  }
+
+  join(waiter: Waiter): void {
+    (waiter[0].retry || waiter[0].continues ? this.first : this.rest).push(waiter);
+  }
+
+  /** Probes are fresh calls where there are any, so that one bad call cannot pass for a bad server. */
+  private queue(): Waiter[] {
+    return this.first.length === 0 || (this.health.probing && this.rest.length > 0) ? this.rest : this.first;
+  }
+
+  /** Milliseconds until the next call may go; infinite when there is none, or when it must wait for a reply. */
+  wait(now: number): number {
+    const next = this.queue()[0];
+    if (!next || this.flying.size >= this.room(now)) return Number.POSITIVE_INFINITY;
+    let wait = Math.max(this.pausedUntil - now, this.throttle.wait(now));
+    for (const [resource, meter] of this.meters) {
+      wait = Math.max(wait, meter.wait(next[0].need[resource], now, this.flying.size === 0));
+    }
+    return wait;
+  }
+
+  private room(now: number): number {
+    if (!this.health.probing) return this.window.size;
+    const [oldest] = this.flying;
+    return oldest && now - oldest.at > SECOND_PROBE_MS ? 2 : 1;
+  }
+
+  admit(now: number): void {
+    const [applicant, resolve] = this.queue().shift()!;
+    for (const resource of Object.keys(this.drawn) as Resource[]) {
+      this.drawn[resource] += applicant.need[resource];
+      this.meters.get(resource)?.draw(applicant.need[resource], now);
+    }
+    this.throttle.sent(now);
+    const ticket: Ticket = {
+      ...applicant,
+      controller: new AbortController(),
+      at: now,
+      drawn: { ...this.drawn },
+      inFlight: this.flying.size + 1,
+      probe: this.health.probing,
+    };
+    this.flying.add(ticket);
+    resolve(ticket);
+  }
+
+  /** Starts a ticket's clock again, for a call that was held up after it was admitted. */
+  restart(ticket: Ticket): void {
+    ticket.at = performance.now();
+  }
+
+  turnAway(): void {
+    for (const [, resolve] of [...this.first.splice(0), ...this.rest.splice(0)]) resolve(undefined);
+  }
+
+  /** How long a call may take, going by this server's slowest reply so far. */
+  deadline({ need, timeouts }: Ticket): number {
+    if (!this.health.proven) return FIRST_DEADLINE_MS;
+    const expected = this.slowestMs * Math.max(1, need.input_tokens / this.longestInput);
+    const allowed =
+      DEADLINE.floorMs + DEADLINE.perOutputTokenMs * need.output_tokens + DEADLINE.timesSlowest * expected;
+    return allowed * 2 ** timeouts;
+  }
+
+  learn(ticket: Ticket, delivery: Delivery, now: number): void {
+    const fault = "fault" in delivery ? delivery.fault : undefined;
+    let exhausted = false;
+    for (const allowance of delivery.allowances ?? []) {
+      const { resource } = allowance;
+      if (!this.meters.has(resource)) this.meters.set(resource, new Meter());
+      const amount = ticket.need[resource];
+      const call = { at: ticket.at, drawn: ticket.drawn[resource], amount, refused: fault?.kind === "rate" };
+      this.meters.get(resource)!.read(allowance, call, this.drawn[resource], now);
+      exhausted ||= allowance.remaining < amount;
+    }
+    if (fault) this.failed(ticket, fault, exhausted, now);
+    // A rejection is instant, and says nothing of how the model is doing.
+    else if ("answer" in delivery && delivery.answer.finish !== "rejected") this.answered(ticket, now - ticket.at);
+  }
+
+  private answered({ need, inFlight }: Ticket, latencyMs: number): void {
+    this.health.answered();
+    this.throttle.answered();
+    this.window.answered(latencyMs, inFlight, need.output_tokens);
+    this.slowestMs = Math.max(this.slowestMs, latencyMs);
+    this.longestInput = Math.max(this.longestInput, need.input_tokens);
+  }
+
+  private failed(ticket: Ticket, fault: Fault, exhausted: boolean, now: number): void {
+    if (fault.kind === "setting" || fault.kind === "starved") return;
+    let pause = this.health.failed(fault, ticket);
+    const asked = fault.retry_after_ms ?? DEFAULT_PAUSE * this.retryDelayMs;
+    if (fault.kind === "timeout") this.window.timedOut();
+    if (fault.kind === "rate" && exhausted) pause = Math.max(pause, asked);
+    else if (!ticket.probe && (fault.kind === "rate" || fault.kind === "overloaded")) {
+      this.throttle.refused(ticket.at, asked, now);
+    }
+    this.pausedUntil = Math.max(this.pausedUntil, now + pause);
+  }
+}

@@ -1,0 +1,115 @@
+import { isInputError } from "@sondage/core";
+import { type CatalogOptions, loadCatalog } from "../models/catalog.ts";
+import type { Endpoint } from "../models/endpoint.ts";
+import type { Provider } from "../models/providers.ts";
+import { allowancesOf, retryAfter } from "./allowances.ts";
+import { messagesBody, readMessage, versionHeader } from "./anthropic.ts";
+import { type Client, Clients, withoutKey } from "./clients.ts";
+import { malformed, networkFault, readError } from "./faults.ts";
+import type { Exchange, Received } from "./http.ts";
+import { chatBody, readChat, readEmbeddings } from "./openai.ts";
+import type { Delivery, Job, Transport } from "./transport.ts";
+
+type LimitField = Provider["limit_field"];
+
+/** Ollama, behind OPENAI_BASE_URL, would ignore OpenAI's newer field and write without limit. */
+export function limitFieldOf({ provider, custom }: Endpoint, model: string): LimitField {
+  const compatible = provider.name === "openai" && custom && !/^(gpt-\d|o\d)/.test(model);
+  return compatible ? "max_tokens" : provider.limit_field;
+}
+
+function post(client: Client, job: Job, limitField: LimitField, exchange: Exchange): Promise<unknown> {
+  const { request, model } = job;
+  const options = { fetchOptions: { exchange } as object };
+  if ("anthropic" in client) {
+    if (request.kind !== "chat") throw new Error(`${job.provider} has no embeddings.`);
+    exchange.headers = versionHeader(request);
+    return client.anthropic.messages.create(messagesBody(job, request), options).asResponse();
+  }
+  if (request.kind === "chat") {
+    return client.openai.chat.completions.create(chatBody(job, request, limitField), options).asResponse();
+  }
+  return client.openai.embeddings
+    .create({ model, input: request.inputs, encoding_format: "float" }, options)
+    .asResponse();
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** What a response means, whether it came live or as a line of a batch's results. */
+export function readResponse(endpoint: Endpoint, job: Job, status: number, body: unknown, waitMs?: number): Delivery {
+  const json = typeof body === "object" && body !== null;
+  if (status !== 200 || (json && "error" in body && body.error)) {
+    const safe = jsonOrText(withoutKey(JSON.stringify(body ?? ""), endpoint));
+    return readError(status, safe, job.request, waitMs);
+  }
+  if (!json) return malformed("is not a whole JSON object");
+  try {
+    if (job.request.kind === "embedding") return readEmbeddings(body as never, job.request.inputs.length);
+    return endpoint.provider.protocol === "anthropic" ? readMessage(body as never) : readChat(body as never, job);
+  } catch {
+    return malformed("does not have the protocol's shape");
+  }
+}
+
+function refusesField({ status, text }: Received, field: LimitField): boolean {
+  return (
+    (status === 400 || status === 422) &&
+    text.includes(field) &&
+    /unsupported|not supported|unrecognized|unknown|not permitted/i.test(text)
+  );
+}
+
+/** Sends each job straight to its provider, through the official SDK. */
+export class DirectTransport implements Transport {
+  private readonly limitFields = new Map<string, LimitField>();
+
+  constructor(private readonly clients: Clients) {}
+
+  async prepare(provider: string): Promise<void> {
+    await this.clients.of(provider);
+  }
+
+  async send(job: Job, signal: AbortSignal): Promise<Delivery> {
+    let client: Client;
+    try {
+      client = await this.clients.of(job.provider);
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      return { fault: { kind: "auth", message: error.message } };
+    }
+    const { endpoint } = client;
+    const name = `${job.provider}:${job.model}`;
+    const field = this.limitFields.get(name) ?? limitFieldOf(endpoint, job.model);
+    const exchange: Exchange = { signal };
+    try {
+      await post(client, job, field, exchange);
+    } catch (error) {
+      if (!exchange.received) return { fault: networkFault(exchange.error ?? error, endpoint.url) };
+    }
+    const received = exchange.received!;
+    if ("openai" in client && !this.limitFields.has(name) && refusesField(received, field)) {
+      this.limitFields.set(name, field === "max_tokens" ? "max_completion_tokens" : "max_tokens");
+      return this.send(job, signal);
+    }
+    const { status, headers, text } = received;
+    const delivery = readResponse(endpoint, job, status, jsonOrText(text), retryAfter(headers));
+    delivery.allowances = allowancesOf(headers);
+    return delivery;
+  }
+
+  close(): Promise<void> {
+    return this.clients.close();
+  }
+}
+
+/** The transport that a runner uses by default. A queue's worker hands it the jobs that it takes. */
+export async function directTransport(options: CatalogOptions = {}): Promise<Transport> {
+  return new DirectTransport(new Clients(await loadCatalog(options)));
+}
