@@ -42,12 +42,12 @@ function tabulate(name, given) {
     }
   }
   const published = [...cells].filter(([, cell]) => cell.respondents >= MIN_CELL).sort();
-  return Object.fromEntries(published.map(([key, { totals }]) => [key, perThousand(totals)]));
+  return Object.fromEntries(published.map(([key, { totals }]) => [key, perThousand(totals, key === "" ? 1 : 0)]));
 }
 
-function perThousand(totals) {
+function perThousand(totals, decimals) {
   const sum = totals.reduce((a, b) => a + b);
-  return totals.map((total) => Math.round((1000 * total) / sum));
+  return totals.map((total) => Number(((1000 * total) / sum).toFixed(decimals)));
 }
 
 const credit =

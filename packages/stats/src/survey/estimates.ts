@@ -2,7 +2,7 @@ import type { Estimate } from "@sondage/core";
 import { normalQuantile, tPValue, tQuantile } from "../distributions.ts";
 import { type Interval, tInterval } from "../interval.ts";
 import type { SampleDesign } from "./design.ts";
-import { allowForUnseen, type Linearised } from "./linearise.ts";
+import type { Linearised } from "./linearise.ts";
 
 /** An `Estimate` but for its labels: add `quantity`, `term`, `level` and `group`. */
 export type EstimateFields = Interval & Pick<Estimate, "n" | "method" | "n_eff" | "df" | "p_value">;
@@ -50,10 +50,24 @@ export function shareEstimate(share: Linearised): EstimateFields {
 function binomialSize(share: number, { intervalVariance, kish, df, n }: Linearised): number {
   const spread = share * (1 - share);
   if (spread < 1e-12 || Number.isNaN(intervalVariance)) return kish;
-  // Wilson's interval takes the variance with divisor n, and needs no t: only what is lost beyond n − 1 counts.
-  const variance = allowForUnseen((intervalVariance * (n - 1)) / n, spread / kish, kish);
-  const lostPrecision = df > n - 1.001 ? 1 : (tQuantile(0.975, n - 1) / tQuantile(0.975, df)) ** 2;
-  return (spread / variance) * lostPrecision;
+  const matchingT = spread / intervalVariance / (tQuantile(0.975, df) / Z) ** 2;
+  // The variance of yes-or-no answers follows from their share, so they need no t. Less extreme answers need it more.
+  const yesOrNo = Math.min(1, (intervalVariance * (n - 1) * kish) / n / spread);
+  const costOfT = (n / (n - 1)) * (tQuantile(0.975, n - 1) / Z) ** 2;
+  return Math.min(matchingT * costOfT ** yesOrNo, largestSize(share, kish));
+}
+
+/**
+ * Stated probabilities that all agree, or answers that quotas explain, show almost no variance. Yet n units can miss a
+ * kind that makes up 3 in n (the rule of three). This is the largest size at which Wilson's interval still reaches the
+ * share that three more units, all at 0 or all at 1, would give.
+ */
+function largestSize(share: number, units: number): number {
+  const reaching = (extreme: number) => {
+    const bound = (share * units + 3 * extreme) / (units + 3);
+    return (Z ** 2 * bound * (1 - bound)) / (bound - share) ** 2;
+  };
+  return Math.min(reaching(0), reaching(1));
 }
 
 /**

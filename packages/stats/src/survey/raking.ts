@@ -23,8 +23,8 @@ export interface Raked {
 
 const MAX_ROUNDS = 1000;
 const EXACT = 1e-12;
-/** Close enough to count as met, for targets that can only be approached slowly. */
-const MET = 1e-6;
+/** Close enough to count as met, for targets that are only approached as some weights fall towards 0. */
+const MET = 1e-3;
 
 /**
  * Iterative proportional fitting (Deming and Stephan 1940). The trim is applied within every step, so the result meets
