@@ -3,6 +3,8 @@ import { getColumn, InputError, parseNumber, type Table } from "@sondage/core";
 /** How many rows from the top are looked at to find the header. */
 export const SAMPLE_ROWS = 60;
 
+const QUALTRICS_WORDING = new Set(["StartDate: Start Date", "ResponseId: Response ID", "V1: ResponseID"]);
+
 const filled = (row: readonly string[]): number => row.filter(Boolean).length;
 const isNumber = (cell: string): boolean => Number.isFinite(parseNumber(cell, true));
 
@@ -28,6 +30,16 @@ export function findHeader(rows: readonly (readonly string[])[]): number {
   return header < 0 || rows[header]!.filter(Boolean).every(isNumber) ? first : header;
 }
 
+/**
+ * How many rows after the header still belong to it. Qualtrics follows the names with the questions' wording and, in
+ * CSV, with a row of import ids.
+ */
+export function extraHeaderRows([names, second, third]: readonly (readonly string[])[]): number {
+  if (third?.some((cell) => cell.startsWith('{"ImportId":'))) return 2;
+  const isWording = (name: string, index: number) => QUALTRICS_WORDING.has(`${name}: ${second?.[index]}`);
+  return Number(names?.some(isWording) ?? false);
+}
+
 /** A name for each column. One with no heading is `column_3` and so on; a heading given twice is an error. */
 export function columnNames(header: readonly string[], place: string): string[] {
   const names = header.map((cell, index) => cell || `column_${index + 1}`);
@@ -35,7 +47,7 @@ export function columnNames(header: readonly string[], place: string): string[] 
   for (const name of names) {
     if (seen.has(name)) {
       throw new InputError(
-        `${place}: two columns are headed "${name}". The first row must give each column a name of its own.`,
+        `${place}: two columns are headed "${name}". Give each column a name of its own, in one header row.`,
       );
     }
     seen.add(name);

@@ -1,4 +1,5 @@
-import { InputError, type Table, tableFromRows } from "@sondage/core";
+import { InputError, tableFromRows } from "@sondage/core";
+import type { Dataset } from "./labelled.ts";
 import { checkBytes, checkShape, limits } from "./limits.ts";
 import type { ReadOptions, Writable, WriteOptions } from "./options.ts";
 import { recordsOf } from "./records.ts";
@@ -33,7 +34,7 @@ function* valuesOf(bytes: Buffer, source: string): Generator<[value: unknown, li
 }
 
 /** JSON Lines, or one JSON array of rows. */
-export async function readJson(file: Buffer, source: string, options: ReadOptions): Promise<Table> {
+export async function readJson(file: Buffer, source: string, options: ReadOptions): Promise<Dataset> {
   const bytes = await asUtf8(file, source, options.encoding);
   const lines: number[] = [];
   const keys = new Set<string>();
@@ -53,7 +54,7 @@ export async function readJson(file: Buffer, source: string, options: ReadOption
   }
   const table = tableFromRows(rows());
   if (table.columns.length === 0) throw new InputError(`${source} is empty. It needs one object for each row.`);
-  return { ...table, source, lines: lines.length > 0 ? Int32Array.from(lines) : undefined };
+  return { table: { ...table, source, lines: lines.length > 0 ? Int32Array.from(lines) : undefined } };
 }
 
 function* jsonRows(data: Writable, options: WriteOptions): Generator<string> {

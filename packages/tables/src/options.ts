@@ -1,13 +1,14 @@
 import type { Table } from "@sondage/core";
+import type { ValueLabel } from "./labelled.ts";
 
 export interface ReadOptions {
   /** Keep just these columns, in this order. Case, spaces and hyphens may differ; one that is absent is an error. */
   columns?: readonly string[];
-  /** Excel: the sheet's name, or its position from 1. By default, the first that holds a table. */
+  /** Excel: the sheet's name, or its position from 1. By default, the first that is not empty or named as notes. */
   sheet?: string | number;
   /** SPSS and Stata: give the stored numbers, SPSS's user-missing codes included, in place of their labels. */
   codes?: boolean;
-  /** Text files, and SPSS or Stata files that do not say: such as `windows-1252`. */
+  /** Overrides what a text, SPSS or Stata file seems to be in: such as `windows-1252`. */
   encoding?: string;
 }
 
@@ -18,8 +19,8 @@ export interface WriteOptions {
   note?: string;
   /** Each column's question wording. */
   labels?: Readonly<Record<string, string>>;
-  /** Each categorical column's levels in order, which SPSS stores as 1, 2, 3… with value labels. */
-  levels?: Readonly<Record<string, readonly string[]>>;
+  /** Each categorical column's labels in order, with the numbers that SPSS stores for them. */
+  valueLabels?: Readonly<Record<string, readonly ValueLabel[]>>;
   /** CSV: start with a byte-order mark, without which Excel garbles accents. */
   bom?: boolean;
 }

@@ -1,5 +1,5 @@
-import { cellAt, getColumn, type Table } from "@sondage/core";
-import type { Writable } from "./options.ts";
+import { cellAt, columnBuilder, getColumn, type Table } from "@sondage/core";
+import type { Writable, WriteOptions } from "./options.ts";
 
 /** Rows as arrays of cells, in the order of `names`. */
 export interface Records {
@@ -7,7 +7,7 @@ export interface Records {
   rows: Iterable<unknown[]>;
 }
 
-export const isTable = (data: Writable): data is Table => !(Symbol.iterator in data);
+const isTable = (data: Writable): data is Table => !(Symbol.iterator in data);
 
 function tableRecords(table: Table, names?: readonly string[]): Records {
   const columns = names?.map((name) => getColumn(table, name)) ?? table.columns;
@@ -37,6 +37,28 @@ function keysOf(rows: readonly object[]): string[] {
   const keys = new Set<string>();
   for (const row of rows) for (const key of Object.keys(row)) keys.add(key);
   return [...keys];
+}
+
+/** An entry of a record that is keyed by column name. */
+export function entryFor<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+}
+
+function gathered({ names, rows }: Records): Table {
+  const builders = names.map(columnBuilder);
+  let length = 0;
+  for (const row of rows) {
+    for (const [index, builder] of builders.entries()) builder.set(length, row[index]);
+    length++;
+  }
+  return { length, columns: builders.map((builder) => builder.finish(length)) };
+}
+
+/** The columns to write, with their labels, for the formats that must see a whole column before they start. */
+export function tableOf(data: Writable, { columns: names, labels }: WriteOptions): Table {
+  const table = isTable(data) ? data : gathered(recordsOf(data, names));
+  const columns = names?.map((name) => getColumn(table, name)) ?? table.columns;
+  return { ...table, columns: columns.map((each) => ({ ...each, label: entryFor(labels, each.name) ?? each.label })) };
 }
 
 /** Joins lines into pieces large enough to write efficiently. */

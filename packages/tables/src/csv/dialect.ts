@@ -1,4 +1,4 @@
-import { isInputError, type TextColumn } from "@sondage/core";
+import { type Column, isInputError } from "@sondage/core";
 import { findHeader, SAMPLE_ROWS } from "../header.ts";
 import { Scanner } from "./scanner.ts";
 
@@ -54,7 +54,7 @@ const COMMA_NUMBER = /^[+\-−]?\d+,\d+(e[+-]?\d+)?%?$/i;
 const THOUSANDS = /^[+\-−]?[1-9]\d{0,2},\d{3}$/;
 
 /** Whether commas in numbers are decimal marks. `1,234` alone could be either, unless semicolons separate the cells. */
-export function hasDecimalComma(columns: readonly TextColumn[], separator: string): boolean {
+export function hasDecimalComma(columns: readonly Column[], separator?: string): boolean {
   const isDecimal = (level: string) => COMMA_NUMBER.test(level) && (separator === ";" || !THOUSANDS.test(level));
-  return columns.some((column) => column.levels.some(isDecimal));
+  return columns.some((column) => column.type === "text" && column.levels.some(isDecimal));
 }

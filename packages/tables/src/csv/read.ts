@@ -1,8 +1,10 @@
-import { InputError, type Table } from "@sondage/core";
-import { columnNames, wantedColumns } from "../header.ts";
+import { InputError } from "@sondage/core";
+import { columnNames, extraHeaderRows, wantedColumns } from "../header.ts";
+import type { Dataset } from "../labelled.ts";
 import { checkShape } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
 import { asUtf8 } from "../text.ts";
+import { withoutTotals } from "../totals.ts";
 import { CellCoder } from "./cell-coder.ts";
 import { hasDecimalComma, readTop } from "./dialect.ts";
 import { Scanner } from "./scanner.ts";
@@ -48,7 +50,7 @@ function tooManyCells(place: string, width: number): InputError {
   );
 }
 
-export async function readCsv(file: Buffer, source: string, options: ReadOptions): Promise<Table> {
+export async function readCsv(file: Buffer, source: string, options: ReadOptions): Promise<Dataset> {
   const bytes = await asUtf8(file, source, options.encoding);
   const top = readTop(bytes, source);
   const header = top.rows[0];
@@ -60,16 +62,20 @@ export async function readCsv(file: Buffer, source: string, options: ReadOptions
   }
   checkShape(source, 1, header.length);
   const names = columnNames(header, `${source}, line ${top.starts[0]!.line}`);
-  const wanted = wantedColumns(names, options.columns, source);
 
-  const body = top.starts[1]!;
+  const extra = extraHeaderRows(top.rows);
+  const wording = extra > 0 ? top.rows[1] : undefined;
+  const body = top.starts[1 + extra]!;
   const scanner = new Scanner(bytes, top.separator.charCodeAt(0), source, body.position, body.line);
   const coders = names.map((): CellCoder | undefined => undefined);
+  // The first column is always read, since it may show that the last row holds totals.
+  const wanted = [...new Set([0, ...wantedColumns(names, options.columns, source)])];
   for (const index of wanted) coders[index] = new CellCoder(scanner);
   const lines = readBody(scanner, coders);
 
   const columns = wanted
-    .map((index) => coders[index]!.finish(names[index]!, lines.length))
+    .map((index) => ({ ...coders[index]!.finish(names[index]!, lines.length), label: wording?.[index] || undefined }))
     .filter((column, index) => header[wanted[index]!] !== "" || column.levels.length > 0);
-  return { length: lines.length, columns, source, lines, decimal_comma: hasDecimalComma(columns, top.separator) };
+  const decimal_comma = hasDecimalComma(columns, top.separator);
+  return { table: withoutTotals({ length: lines.length, columns, source, lines, decimal_comma }) };
 }
