@@ -45,6 +45,24 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  apps/cli:
+    dependencies:
+      '@sondage/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@sondage/llm':
+        specifier: workspace:^
+        version: link:../../packages/llm
+      '@sondage/report':
+        specifier: workspace:^
+        version: link:../../packages/report
+      '@sondage/study':
+        specifier: workspace:^
+        version: link:../../packages/study
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   packages/coding:
     dependencies:
       '@sondage/core':
@@ -138,6 +156,12 @@ importers:
       '@sondage/core':
         specifier: workspace:^
         version: link:../core
+      '@sondage/llm':
+        specifier: workspace:^
+        version: link:../llm
+      '@sondage/panels':
+        specifier: workspace:^
+        version: link:../panels
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
@@ -188,6 +212,33 @@ importers:
       '@stdlib/stats-base-dists-t-quantile':
         specifier: ^0.2.3
         version: 0.2.3
+
+  packages/study:
+    dependencies:
+      '@sondage/core':
+        specifier: workspace:^
+        version: link:../core
+      '@sondage/instruments':
+        specifier: workspace:^
+        version: link:../instruments
+      '@sondage/llm':
+        specifier: workspace:^
+        version: link:../llm
+      '@sondage/panels':
+        specifier: workspace:^
+        version: link:../panels
+      '@sondage/report':
+        specifier: workspace:^
+        version: link:../report
+      '@sondage/tables':
+        specifier: workspace:^
+        version: link:../tables
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/tables:
     dependencies:
@@ -2173,6 +2224,10 @@ packages:
   chokidar@4.0.3:
     resolution: {integrity: sha512-Qgzu8kfBvo+cA4962jnP1KkS6Dop5NS6g7R5LFYJr4b8Ub94PPQXUksCw9PvXoeXPRRddRNC5C1JQUR2SMGtnA==}
     engines: {node: '>= 14.16.0'}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   commander@4.1.1:
     resolution: {integrity: sha512-NOKm8xhkzAjzFx8B2v5OAHT+u5pRQc2UCa2Vq9jYL/31o2wi9mxBA7LIFs3sV5VSC49z6pEhfbMULvShKj26WA==}
@@ -5299,6 +5354,8 @@ snapshots:
   chokidar@4.0.3:
     dependencies:
       readdirp: 4.1.2
+
+  commander@14.0.3: {}
 
   commander@4.1.1: {}
 

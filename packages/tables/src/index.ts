@@ -5,5 +5,5 @@ export { readBytes, replaceFile } from "./files.ts";
 export type { ValueLabel, Variable } from "./labelled.ts";
 export { limits } from "./limits.ts";
 export type { ReadOptions, Writable, WriteOptions } from "./options.ts";
-export { parseTable, readDataset, readTable } from "./read.ts";
+export { parseTable, readDataset, readTable, readText } from "./read.ts";
 export { writeTable } from "./write.ts";

@@ -10,6 +10,7 @@ import type { ReadOptions } from "./options.ts";
 import { readParquet } from "./parquet/read.ts";
 import { readSpss } from "./spss/read.ts";
 import { readStata } from "./stata/read.ts";
+import { asUtf8 } from "./text.ts";
 
 const READERS: Record<Format, (bytes: Buffer, source: string, options: ReadOptions) => Promise<Dataset>> = {
   csv: readCsv,
@@ -45,4 +46,9 @@ export async function readDataset(
 ): Promise<{ table: Table; variables: Variable[] }> {
   const { table, variables } = await parseDataset(await readBytes(path), path, options);
   return { table, variables: variables ?? variablesOf(table) };
+}
+
+/** Reads a text file of any encoding, such as a study file or a transcript. */
+export async function readText(path: string): Promise<string> {
+  return (await asUtf8(await readBytes(path), path)).toString();
 }

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+import { demo } from "./demo.ts";
+import { exportCommand } from "./export.ts";
+import { init } from "./init.ts";
+import { report } from "./report.ts";
+import { run } from "./run.ts";
+
+/**
+ * In the order that `--help` lists them. Each declares its flags here and imports its libraries inside its action,
+ * which keeps `--help` quick.
+ */
+export const commands: ((program: Command) => void)[] = [
+  // One line for each command.
+  demo,
+  init,
+  run,
+  report,
+  exportCommand,
+];

@@ -1,0 +1,99 @@
+import { createInterface } from "node:readline/promises";
+import { forecastBlocks, formatCost, formatCount, plural } from "@sondage/report";
+import {
+  exitCode,
+  forecastStudy,
+  type RunOptions,
+  type RunResult,
+  reportPath,
+  runStudy,
+  type Study,
+  type StudyEvent,
+  troubleWith,
+} from "@sondage/study";
+import type { SpendingOptions } from "./options.ts";
+import type { Output } from "./output.ts";
+import { type ProgressBar, progressBar } from "./progress.ts";
+
+const ANNOUNCED_CALLS = 100;
+const UNFINISHED = 2;
+const INTERRUPTED = 130;
+
+type Flags = SpendingOptions & { out: string };
+
+async function askToConfirm(calls: number): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  const answer = await terminal.question(`This study can make ${formatCount(calls)} new calls. Go on? [y/N] `);
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Runs with a progress bar. The first Ctrl-C saves what is in flight, and a second leaves at once. */
+export async function watchRun(
+  output: Output,
+  flags: Flags,
+  run: (options: RunOptions) => Promise<RunResult>,
+): Promise<RunResult> {
+  const stop = new AbortController();
+  let bar: ProgressBar | undefined;
+  const say = (message: string): void => {
+    bar?.clear();
+    output.notice(message);
+  };
+  const interrupt = (): void => {
+    if (stop.signal.aborted) process.exit(INTERRUPTED);
+    say("Stopping, and saving the answers in flight. Press Ctrl-C again to leave at once.");
+    stop.abort();
+  };
+  const onEvent = (event: StudyEvent): void => {
+    output.stream(event);
+    if (event.type === "start") {
+      // From here on calls may be paid for, which rules out the status of a refused start.
+      process.exitCode = UNFINISHED;
+      process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+      if (event.calls >= ANNOUNCED_CALLS && !flags.offline)
+        say(`${event.title}: about ${plural(event.calls, "call")}.`);
+      if (!output.quiet) bar = progressBar(event.calls);
+    }
+    if (event.type === "progress") bar?.update(event.progress);
+    if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model}.`);
+  };
+  try {
+    return await run({
+      out: flags.out,
+      mode: flags.offline ? "offline" : flags.batch ? "batch" : "live",
+      maxCost: flags.maxCost,
+      maxCalls: flags.maxCalls,
+      maxConcurrent: flags.maxConcurrent,
+      confirm: (calls) => flags.yes || askToConfirm(calls),
+      signal: stop.signal,
+      onEvent,
+    });
+  } finally {
+    bar?.clear();
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  }
+}
+
+/** Prints a run's results and where they are, and sets the exit status. */
+export function printRun(output: Output, { summary, report, folder, paid }: RunResult): void {
+  output.result(summary, report, { brief: true });
+  const trouble = troubleWith(summary);
+  const replayed = paid.replayed > 0 ? `, ${formatCount(paid.replayed)} from the journal` : "";
+  if (trouble) output.notice(`\n${trouble.headline}. ${trouble.remedy}`);
+  output.notice(`\n${plural(paid.calls, "new call")} (cost: ${formatCost(paid.cost_usd)})${replayed}.`);
+  output.notice(`Report: ${reportPath(folder)}`);
+  process.exitCode = exitCode(summary);
+}
+
+/** What `sondage run` does with a study, for any command that builds one. */
+export async function runOrForecast(output: Output, study: Study, flags: Flags): Promise<void> {
+  if (!flags.dryRun) return printRun(output, await watchRun(output, flags, (options) => runStudy(study, options)));
+  const forecast = await forecastStudy(study, {
+    out: flags.out,
+    batch: flags.batch,
+    onCall: (call) => output.stream({ type: "request", ...call }),
+  });
+  output.result(forecast, forecastBlocks(forecast));
+}

@@ -1,0 +1,45 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { InputError, type Table } from "@sondage/core";
+import { type ReadOptions, readTable, readText } from "@sondage/tables";
+import { parseSource, type SourceDocument } from "./document.ts";
+
+/** The files that a study names, relative to the file that names them. Kinds read nothing except through this. */
+export interface Files {
+  /** The path to open. Under a `root`, one that leads outside it is refused. */
+  path(name: string): string;
+  table(name: string, options?: ReadOptions): Promise<Table>;
+  /** A YAML or JSON file. */
+  document(name: string): Promise<SourceDocument>;
+  /** The files that the named file names in its turn. */
+  beside(name: string): Files;
+}
+
+/** The real path, through any links, of a file that may not exist yet. */
+function realPath(path: string): string {
+  return existsSync(path) || dirname(path) === path
+    ? realpathSync(path)
+    : join(realPath(dirname(path)), basename(path));
+}
+
+/** Refuses a path that leads outside `root`, also by way of a link. */
+export function confine(root: string, path: string, name = path): string {
+  const inside = !path.includes("\0") && relative(realPath(resolve(root)), realPath(resolve(path)));
+  if (inside === false || inside.split(sep)[0] === ".." || isAbsolute(inside)) {
+    throw new InputError(`${name} is outside the workspace. Copy the file into it, and name it by a relative path.`);
+  }
+  return path;
+}
+
+export function filesIn(folder: string, root?: string): Files {
+  const path = (name: string): string => {
+    const joined = isAbsolute(name) ? name : join(folder, name);
+    return root === undefined ? joined : confine(root, joined, name);
+  };
+  return {
+    path,
+    table: async (name, options) => readTable(path(name), options),
+    document: async (name) => parseSource(await readText(path(name)), path(name)),
+    beside: (name) => filesIn(dirname(path(name)), root),
+  };
+}

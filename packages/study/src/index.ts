@@ -1,0 +1,14 @@
+export { FileError, type LocatedProblem, parseSource, type SourceDocument, sourceOf } from "./file/document.ts";
+export { confine } from "./file/files.ts";
+export * from "./file/study.ts";
+export { type ExportOptions, exportRun } from "./run/export.ts";
+export { findRunFolder, isRunFolder } from "./run/folder.ts";
+export { type ForecastOptions, forecastStudy, type StudyForecast } from "./run/forecast.ts";
+export { analyseRun, type Outputs, reportPath } from "./run/outputs.ts";
+export * from "./run/run.ts";
+export { type SavedRun, withRun } from "./run/saved.ts";
+export { exitCode, type Summary, troubleWith } from "./run/summary.ts";
+export * from "./templates/demo.ts";
+export * from "./templates/index.ts";
+export * from "./templates/template.ts";
+export * from "./write-report.ts";

@@ -1,0 +1,80 @@
+import { type Analysis, type Counts, type Runner, settingsSchema, textSchema } from "@sondage/core";
+import { type Journal, priceSchema } from "@sondage/llm";
+import type { Report } from "@sondage/report";
+import { z } from "zod";
+import type { Files } from "./file/files.ts";
+
+/** The keys that every kind of study file has. */
+export const commonKeys = {
+  title: textSchema.optional().describe("The report's title. Default: the file's name."),
+  seed: z.int().optional().describe("Fixes every draw. If absent, it is drawn once, recorded, and reused on resume."),
+  model: textSchema.optional().describe("provider:id, an alias, a bare id, or demo for the offline simulated model."),
+  settings: settingsSchema.optional().describe("Sampling settings. One that is absent is left to the provider."),
+  price: z
+    .union([priceSchema, z.record(z.string(), priceSchema)])
+    .optional()
+    .describe("Dollars per million tokens, for a model with no known price; keyed by model when there are several."),
+};
+
+export type CommonSpec = z.output<z.ZodObject<typeof commonKeys>> & { kind?: string };
+
+/** Prompt templates by package, such as `{ panels: panelPrompts, coding: codingPrompts }`. */
+export type Prompts = Record<string, Record<string, string>>;
+
+/** What a kind has while it reads and checks its inputs. No call can be made yet. */
+export interface Preparation {
+  files: Files;
+  seed: number;
+}
+
+/** What a kind has while it runs. The same function runs for a forecast, a resume and each wave of a batch. */
+export interface Conduct<P = Prompts> {
+  runner: Runner;
+  seed: number;
+  /** The kind's prompts, as the first run in this folder pinned them. */
+  prompts: P;
+  /** Adds a result row to one of the kind's tables. Rows may come in any sequence, and are stored by `order`. */
+  add(table: string, order: number, row: object): void;
+  /** Stores a result that is not a row, such as a synthesis. Keep it small: it is loaded whole. */
+  keep(name: string, value: unknown): void;
+}
+
+/** What a run stored. Analyses read only this, and never rebuild a prompt. */
+export interface Stored {
+  seed: number;
+  /** Streams a table in order. */
+  rows<Row>(table: string): Iterable<Row>;
+  kept<T>(name: string): T | undefined;
+  calls: Journal["calls"];
+}
+
+/** Every field goes into `summary.json`. */
+export interface Results extends Analysis {
+  counts: Counts;
+}
+
+/**
+ * A kind of study. `Plan` is the resolved study: plain JSON that holds all that `conduct` and `analyse` need from any
+ * file, so that the journal alone reproduces the run.
+ */
+export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R extends Results = Results, P = Prompts> {
+  /** For the report's head, such as "Survey". */
+  label: string;
+  /** The whole file: `commonKeys`, `kind` and its own keys. */
+  schema: z.ZodType<Spec>;
+  prompts: P;
+  /** Reads and checks every input. An `InputError` with a `path` into the file is given its line. */
+  prepare(spec: Spec, context: Preparation): Promise<Plan>;
+  /** The models that it names besides `model`. The first stands in when the file has no `model`. */
+  models(plan: Plan): string[];
+  /** The most calls that it can make if every first reply is usable. */
+  maxCalls(plan: Plan): number;
+  /** The columns of each table. Each becomes NAME.csv in the run folder; the first is the main one. */
+  tables(plan: Plan): Record<string, readonly string[]>;
+  /** Asks, and adds a row for every answer, reached or not. If it lets `Parked` through, the rows so far are stored. */
+  conduct(plan: Plan, run: Conduct<P>): Promise<void>;
+  /** It must cope with an unfinished run, and with one that has no rows at all. */
+  analyse(plan: Plan, stored: Stored): R;
+  /** The title, the warnings, and a section on the run and its cost are added for every kind. */
+  report(plan: Plan, results: R, stored: Stored): Pick<Report, "verdict" | "facts" | "sections">;
+}

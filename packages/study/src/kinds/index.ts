@@ -1,0 +1,15 @@
+import { InputError, suggest } from "@sondage/core";
+import type { Kind } from "../kind.ts";
+
+export const DEFAULT_KIND = "survey";
+
+/** Loaded on first use, so that a survey does not wait for the other kinds' libraries. */
+const kinds = new Map<string, () => Promise<Kind>>([]);
+
+export const kindNames = [...kinds.keys()];
+
+export function loadKind(name: string): Promise<Kind> {
+  const load = kinds.get(name);
+  if (!load) throw new InputError(`"${name}" is not a kind of study. ${suggest(name, kindNames)}`, { path: ["kind"] });
+  return load();
+}

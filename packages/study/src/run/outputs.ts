@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { type Report, runReport, toHtml } from "@sondage/report";
+import { replaceFile, writeTable } from "@sondage/tables";
+import type { SavedRun } from "./saved.ts";
+import { type Summary, summarise, troubleWith } from "./summary.ts";
+
+export interface Outputs {
+  summary: Summary;
+  report: Report;
+}
+
+export const reportPath = (folder: string): string => join(folder, "report.html");
+
+/** Analyses a run's stored rows. */
+export function analyseRun(run: SavedRun): Outputs {
+  const { kind, study, stored, pins, ending } = run;
+  const results = kind.analyse(study.plan, stored);
+  const summary = summarise(run, results);
+  const [sample] = stored.calls();
+  const report = runReport(kind.report(study.plan, results, stored), {
+    ...summary,
+    label: kind.label,
+    trouble: troubleWith(summary),
+    settings: study.spec.settings ?? {},
+    started_at: pins.started_at,
+    ended_at: ending.ended_at,
+    sample,
+  });
+  return { summary, report };
+}
+
+/** One of a run's tables, with the two columns that say in every file what its rows are. */
+export function markedTable(run: SavedRun, table: string): { columns: string[]; rows: Iterable<object> } {
+  const marks = { synthetic: true, simulated: run.ending.simulated };
+  function* rows(): Generator<object> {
+    for (const row of run.stored.rows<object>(table)) yield Object.assign(row, marks);
+  }
+  return { columns: [...run.kind.tables(run.study.plan)[table]!, ...Object.keys(marks)], rows: rows() };
+}
+
+/** Replaces the files that derive from the journal. The tables come first, since they need no analysis. */
+export async function writeOutputs(run: SavedRun): Promise<Outputs> {
+  for (const table of Object.keys(run.kind.tables(run.study.plan))) {
+    const { columns, rows } = markedTable(run, table);
+    await writeTable(join(run.folder, `${table}.csv`), rows, { columns });
+  }
+  const outputs = analyseRun(run);
+  await replaceFile(join(run.folder, "summary.json"), `${JSON.stringify(outputs.summary, null, 2)}\n`);
+  await replaceFile(reportPath(run.folder), toHtml(outputs.report));
+  return outputs;
+}

@@ -1,0 +1,45 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const cliPath = fileURLToPath(new URL("../apps/cli/dist/index.js", import.meta.url));
+
+/**
+ * A folder that lasts for one test, in which to run the built command. The command sees none of the machine's keys or
+ * settings. A file that is not given as text is written as JSON.
+ */
+export function scratch(files = {}, env = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "sondage-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const path = (name) => join(folder, name);
+  const read = (name) => readFileSync(path(name), "utf8");
+  function write(name, content) {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(
+      path(name),
+      typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
+    );
+  }
+  /** Starts the command. Arguments are a list, or one string that is split at spaces. */
+  function start(args, more = {}) {
+    const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env, ...more } };
+    const child = spawn(process.execPath, [cliPath, ...(Array.isArray(args) ? args : args.split(" "))], options);
+    const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    return { child, done: done.then(([stdout, stderr, [code]]) => ({ code, stdout, stderr })) };
+  }
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  return {
+    folder,
+    path,
+    read,
+    write,
+    start,
+    json: (name) => JSON.parse(read(name)),
+    sondage: (args, more?) => start(args, more).done,
+  };
+}
