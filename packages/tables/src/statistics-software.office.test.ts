@@ -55,14 +55,14 @@ test("LibreOffice opens our workbook, and runs no formula", async () => {
 test("we read haven's dates, long texts, partial labels and labelled strings", async () => {
   inR(`library(haven)
     d <- data.frame(day = as.Date(c("2024-11-05", NA)), at = as.POSIXct(c("2024-11-05 13:30:00", NA), tz = "UTC"),
-                    long = c(strrep("é中x", 900), ""))
+                    essay = c(strrep("é中x", 900), ""))
     d$scale <- labelled(c(2, 7), c(Never = 1, Always = 7))
     for (version in 13:15) write_dta(d, paste0(version, ".dta"), version = version)
     d$region <- labelled_spss(c("north-west", "dk"), c(Cumbria = "north-west"), na_values = "dk")
     write_sav(d, "byte.sav"); write_sav(d, "z.zsav", compress = "zsav")`);
   const expected = [
-    { day: "2024-11-05", at: "2024-11-05T13:30:00", long: "é中x".repeat(900), scale: "2" },
-    { day: null, at: null, long: null, scale: "Always" },
+    { day: "2024-11-05", at: "2024-11-05T13:30:00", essay: "é中x".repeat(900), scale: "2" },
+    { day: null, at: null, essay: null, scale: "Always" },
   ];
   for (const name of ["13.dta", "14.dta", "15.dta", "byte.sav", "z.zsav"]) {
     const { table } = await readDataset(join(folder, name));

@@ -31,15 +31,19 @@ function numberAt({ view, littleEndian }: ByteReader, at: number, type: number):
   return type === TYPE.float ? asTyped(view.getFloat32(at, littleEndian)) : view.getFloat64(at, littleEndian);
 }
 
-/** A long string's cell holds two numbers, which share its 8 bytes differently in each format. */
-function strLAt({ data, release, strLs }: Sections, at: number): Buffer {
-  const split = release === 117 ? 4 : release === 118 ? 2 : 3;
-  const part = (from: number, length: number) =>
-    data.bytes[data.littleEndian ? "readUIntLE" : "readUIntBE"](from, length);
-  const key = `${part(at, split)},${part(at + split, 8 - split)}`;
-  const text = key === "0,0" ? Buffer.alloc(0) : strLs.get(key);
-  if (!text) throw data.damaged("a long text is missing");
-  return text;
+/** A long string's cell holds two numbers in 8 bytes. The first takes this many; haven writes 119 as if it were 118. */
+const STRL_SPLITS: Record<number, number[]> = { 117: [4], 118: [2], 119: [3, 2] };
+
+function strLsOf({ data, release, rows, rowWidth, strLs }: Sections, offset: number): (Buffer | undefined)[] {
+  const part = (at: number, size: number) => data.bytes[data.littleEndian ? "readUIntLE" : "readUIntBE"](at, size);
+  for (const split of STRL_SPLITS[release]!) {
+    const keys = Array.from({ length: rows }, (_, row) => {
+      const at = row * rowWidth + offset;
+      return `${part(at, split)},${part(at + split, 8 - split)}`;
+    });
+    if (keys.every((key) => key === "0,0" || strLs.has(key))) return keys.map((key) => strLs.get(key));
+  }
+  throw data.damaged("a long text is missing");
 }
 
 function columnOf(name: string, { type, offset, width }: Descriptor, file: Sections, decode: Decode): Column {
@@ -54,15 +58,14 @@ function columnOf(name: string, { type, offset, width }: Descriptor, file: Secti
     return { type: "number", name, values };
   }
   const builder = columnBuilder(name);
-  const decoded = new Map<Buffer, string>();
-  for (let row = 0, at = offset; row < rows; row++, at += rowWidth) {
-    if (type !== TYPE.strL) {
+  if (type === TYPE.strL) {
+    const cells = strLsOf(file, offset);
+    const texts = new Map([...new Set(cells)].map((bytes) => [bytes, bytes && decode(bytes)]));
+    for (const [row, bytes] of cells.entries()) builder.set(row, texts.get(bytes));
+  } else {
+    for (let row = 0, at = offset; row < rows; row++, at += rowWidth) {
       builder.set(row, decode(data.bytes.subarray(at, at + width)));
-      continue;
     }
-    const bytes = strLAt(file, at);
-    if (!decoded.has(bytes)) decoded.set(bytes, decode(bytes));
-    builder.set(row, decoded.get(bytes));
   }
   return builder.finish(rows);
 }
