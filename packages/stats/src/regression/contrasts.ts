@@ -22,7 +22,7 @@ export function levelDifference(term: number, level: number, reference: number):
 }
 
 /** A contrast as a weight for each coefficient. */
-export function contrastVector(fit: Fit, contrast: Contrast): Float64Array {
+function contrastVector(fit: Fit, contrast: Contrast): Float64Array {
   const vector = new Float64Array(fit.coefficients.length);
   for (const { term, level = 0, weight } of contrast) vector[fit.offsets[term]! + level]! += weight;
   return vector;
@@ -34,13 +34,25 @@ export function isIdentified(fit: Fit, contrast: Contrast): boolean {
   return fit.nullSpace.every((direction) => Math.abs(dot(vector, direction)) <= 1e-7 * Math.sqrt(dot(vector, vector)));
 }
 
+/** A contrast's value alone; `NaN` if it is not identified. */
+export function contrastValue(fit: Fit, contrast: Contrast): number {
+  return isIdentified(fit, contrast) ? dot(contrastVector(fit, contrast), fit.coefficients) : Number.NaN;
+}
+
+export function contrastCovariance(fit: Fit, a: Contrast, b: Contrast): number {
+  return dot(times(contrastVector(fit, a), fit.covariance), contrastVector(fit, b));
+}
+
+export function scaleContrast(contrast: Contrast, factor: number): Contrast {
+  return contrast.map((part) => ({ ...part, weight: part.weight * factor }));
+}
+
 /** Each contrast with its t interval and the p-value against 0. Ask for all at once: CR2 reads the data for each call. */
 export function linearContrasts(fit: Fit, contrasts: readonly Contrast[], level = 0.95): ContrastResult[] {
-  const vectors = contrasts.map((contrast) => contrastVector(fit, contrast));
-  const freedoms = fit.degreesOfFreedom(vectors);
-  return vectors.map((vector, index) => {
-    const estimate = isIdentified(fit, contrasts[index]!) ? dot(vector, fit.coefficients) : Number.NaN;
-    const error = Math.sqrt(Math.max(0, dot(times(vector, fit.covariance), vector)));
+  const freedoms = fit.degreesOfFreedom(contrasts.map((contrast) => contrastVector(fit, contrast)));
+  return contrasts.map((contrast, index) => {
+    const estimate = contrastValue(fit, contrast);
+    const error = Math.sqrt(Math.max(0, contrastCovariance(fit, contrast, contrast)));
     const df = freedoms[index]!;
     const interval = tInterval(estimate, error, df, level);
     if (interval.std_error === null) return { ...interval, p_value: null };
@@ -50,6 +62,8 @@ export function linearContrasts(fit: Fit, contrasts: readonly Contrast[], level 
 }
 
 const NO_ERROR = 1e-13;
+/** A joint test averages the df of at most this many evenly spaced contrasts, since under CR2 each one is costly. */
+const DF_SAMPLE = 32;
 
 export interface FTest {
   f: number;
@@ -73,7 +87,8 @@ export function waldTest(fit: Regression, contrasts: readonly Contrast[]): (FTes
   if (df1 === 0 || transform.length < df1 || covariance.some((row, i) => row[i]! < NO_ERROR ** 2)) return null;
 
   const chiSquare = multiply(transform, vectors).reduce((sum, vector) => sum + dot(vector, fit.coefficients) ** 2, 0);
-  const df = df1 / fit.degreesOfFreedom(vectors).reduce((sum, each) => sum + 1 / each, 0);
+  const sampled = vectors.filter((_, index) => index % Math.ceil(df1 / DF_SAMPLE) === 0);
+  const df = sampled.length / fit.degreesOfFreedom(sampled).reduce((sum, each) => sum + 1 / each, 0);
   const df2 = fit.se === "cr2" ? df - df1 + 1 : Math.round(df);
   if (!(df2 > 0)) return null;
   const f = (chiSquare / df1) * (fit.se === "cr2" ? df2 / df : 1);

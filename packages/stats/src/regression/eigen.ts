@@ -18,7 +18,7 @@ export function inverseSquareRoot(matrix: Matrix): Matrix {
 }
 
 /** Cyclic Jacobi rotations, which need only a few sweeps when the matrix is close to diagonal. */
-function symmetricEigen(matrix: Matrix): { values: number[]; vectors: Matrix } {
+export function symmetricEigen(matrix: Matrix): { values: number[]; vectors: Matrix } {
   const a = matrix.map((row) => row.slice());
   const vectors = zeros(a.length);
   for (const [i, vector] of vectors.entries()) vector[i] = 1;

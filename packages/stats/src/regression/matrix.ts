@@ -81,6 +81,13 @@ export function invert(matrix: Matrix): { inverse: Matrix; kept: number[] } {
   return { inverse: sum.total(), kept };
 }
 
+/** For each column that was not kept, the combination of kept ones that equals it, less the column itself. */
+export function nullSpaceOf(matrix: Matrix, inverse: Matrix, kept: number[]): Matrix {
+  return matrix.flatMap((row, column) =>
+    kept.includes(column) ? [] : [times(row, inverse).fill(-1, column, column + 1)],
+  );
+}
+
 const BATCH = 4;
 
 /** Sums v·v′ over vectors. It takes them four at a time, which reads and writes the total a quarter as often. */
@@ -113,6 +120,7 @@ export class OuterSum {
       const bi = b[i]!;
       const ci = c[i]!;
       const di = d[i]!;
+      if (ai === 0 && bi === 0 && ci === 0 && di === 0) continue;
       for (let j = 0; j <= i; j++) row[j]! += ai * a[j]! + bi * b[j]! + ci * c[j]! + di * d[j]!;
     }
     this.waiting = 0;

@@ -2,7 +2,7 @@ import { InputError } from "@sondage/core";
 import { cr2 } from "./cr2.ts";
 import { columnTotals, crossProducts, residualsOf, sparseDesign, type Term } from "./design.ts";
 import { gatherRows } from "./groups.ts";
-import { invert, type Matrix, sandwich, times } from "./matrix.ts";
+import { invert, type Matrix, nullSpaceOf, sandwich, times } from "./matrix.ts";
 import { cr0, cr1, type Errors, hc2 } from "./robust.ts";
 
 const estimators = { hc2, cr0, cr1, cr2 };
@@ -83,37 +83,35 @@ export function regress(input: RegressionInput): Regression {
   };
 }
 
-/** For each column that was not kept, the combination of kept ones that equals it, less the column itself. */
-export function nullSpaceOf(products: Matrix, inverse: Matrix, kept: number[]): Matrix {
-  return products.flatMap((row, column) =>
-    kept.includes(column) ? [] : [times(row, inverse).fill(-1, column, column + 1)],
-  );
-}
-
 function completeRows(input: RegressionInput): RegressionInput {
   const { outcome, terms, weights, clusters } = input;
-  const dropped = new Uint8Array(outcome.length);
+  const dropped = new Int32Array(outcome.length);
   for (const term of [{ values: outcome }, ...terms]) markMissing(dropped, "codes" in term ? term.codes : term.values);
   if (clusters) markMissing(dropped, clusters);
-  if (weights) for (let row = 0; row < weights.length; row++) if (!(weights[row]! > 0)) dropped[row] = 1;
-  if (!dropped.includes(1)) return input;
+  if (weights) for (let row = 0; row < weights.length; row++) if (!(weights[row]! > 0)) dropped[row] = -1;
+  if (!dropped.includes(-1)) return input;
 
-  const used = (_: number, row: number) => dropped[row] === 0;
+  const used = gatherRows(dropped).rows;
+  const take = <A extends Int32Array | Float64Array>(column: A): A => {
+    const taken = column.slice(0, used.length) as A;
+    for (let i = 0; i < used.length; i++) taken[i] = column[used[i]!]!;
+    return taken;
+  };
   return {
-    outcome: outcome.filter(used),
+    outcome: take(outcome),
     terms: terms.map((term) =>
-      "codes" in term ? { codes: term.codes.filter(used), size: term.size } : { values: term.values.filter(used) },
+      "codes" in term ? { codes: take(term.codes), size: term.size } : { values: take(term.values) },
     ),
-    weights: weights?.filter(used),
-    clusters: clusters?.filter(used),
+    weights: weights && take(weights),
+    clusters: clusters && take(clusters),
   };
 }
 
-function markMissing(dropped: Uint8Array, column: Int32Array | Float64Array): void {
+function markMissing(dropped: Int32Array, column: Int32Array | Float64Array): void {
   if (column.length !== dropped.length) throw new RangeError("Every column of a regression needs the same length.");
   if (column instanceof Int32Array) {
-    for (let row = column.indexOf(-1); row >= 0; row = column.indexOf(-1, row + 1)) dropped[row] = 1;
+    for (let row = column.indexOf(-1); row >= 0; row = column.indexOf(-1, row + 1)) dropped[row] = -1;
   } else {
-    for (let row = 0; row < column.length; row++) if (!Number.isFinite(column[row])) dropped[row] = 1;
+    for (let row = 0; row < column.length; row++) if (!Number.isFinite(column[row])) dropped[row] = -1;
   }
 }

@@ -21,7 +21,7 @@ export interface Errors {
 }
 
 /** Liang and Zeger's cluster-robust errors, on G − 1 degrees of freedom. */
-export function cr0({ design, weights, residuals, clusters }: Solution): Errors {
+export function cr0({ design, weights, residuals, clusters }: Omit<Solution, "bread" | "rank">): Errors {
   const { count, starts, rows } = clusters;
   const meat = new OuterSum(design.columns);
   const score = new Float64Array(design.columns);
