@@ -81,6 +81,21 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/conjoint:
+    dependencies:
+      '@sondage/core':
+        specifier: workspace:^
+        version: link:../core
+      '@sondage/stats':
+        specifier: workspace:^
+        version: link:../stats
+      simple-statistics:
+        specifier: 'catalog:'
+        version: 8.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/core:
     dependencies:
       fastest-levenshtein:

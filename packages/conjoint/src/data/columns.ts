@@ -1,0 +1,96 @@
+import { fold, getColumn, InputError, parseNumber, placeOf, suggest, type Table, textColumn } from "@sondage/core";
+import type { Factor } from "@sondage/stats";
+
+export interface Category extends Factor {
+  name: string;
+  levels: string[];
+}
+
+let collator: Intl.Collator | undefined;
+
+/**
+ * A column's levels, merged where they differ only in case or spacing. They take the declared order, or else are
+ * sorted, so that the order of rows never decides the reference. Rows whose `outcome` is missing may hold anything.
+ */
+export function category(table: Table, name: string, outcome?: Float64Array, declared?: string[]): Category {
+  const column = textColumn(table, name);
+  const firstRow = new Int32Array(column.levels.length).fill(-1);
+  for (let row = table.length - 1; row >= 0; row--) {
+    const code = column.codes[row]!;
+    if (code >= 0 && !(outcome && Number.isNaN(outcome[row]))) firstRow[code] = row;
+  }
+  // 10 and 10.0 are one level, since spreadsheets rewrite one as the other.
+  const keyOf = (label: string) => {
+    const number = parseNumber(label, table.decimal_comma);
+    return number === undefined || Number.isNaN(number) || /^0\d/.test(label) ? fold(label) : number;
+  };
+  const seen = column.levels.filter((label, code) => firstRow[code]! >= 0 && label.trim() !== "");
+  const levels = declared ?? sorted([...new Map(seen.toReversed().map((label) => [keyOf(label), label.trim()]))]);
+  const positions = new Map(levels.map((label, index) => [keyOf(label), index]));
+  const recode = Int32Array.from(column.levels, (label, code) => {
+    const found = declared?.includes(label) ? declared.indexOf(label) : positions.get(keyOf(label));
+    if (found !== undefined || firstRow[code]! < 0 || label.trim() === "") return found ?? -1;
+    throw new InputError(
+      `${placeOf(table, firstRow[code]!)}: "${label}" is not a level of ${name} in the design. ${suggest(label, levels)}`,
+    );
+  });
+  const codes = new Int32Array(table.length);
+  for (let row = 0; row < codes.length; row++) codes[row] = column.codes[row]! < 0 ? -1 : recode[column.codes[row]!]!;
+  return { name, levels, size: levels.length, codes };
+}
+
+function sorted(entries: [key: string | number, label: string][]): string[] {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  const { compare } = collator;
+  const numeric = entries.every(([key]) => typeof key === "number");
+  entries.sort(([a], [b]) => (numeric ? Number(a) - Number(b) : compare(String(a), String(b))));
+  return entries.map(([, label]) => label);
+}
+
+const TRUTH = new Map([
+  ["true", 1],
+  ["yes", 1],
+  ["false", 0],
+  ["no", 0],
+]);
+
+/** A column of numbers, in which true and yes are 1, and false and no are 0. */
+export function outcomeColumn(table: Table, name: string): Float64Array {
+  const column = getColumn(table, name);
+  if (column.type === "number") return column.values;
+  const numbers = column.levels.map((label) => TRUTH.get(fold(label)) ?? parseNumber(label, table.decimal_comma));
+  const values = new Float64Array(table.length);
+  for (let row = 0; row < values.length; row++) {
+    const code = column.codes[row]!;
+    const value = code < 0 ? Number.NaN : numbers[code];
+    if (value === undefined) {
+      throw new InputError(
+        `${placeOf(table, row)}: "${column.levels[code]}" in column "${column.name}" is not a number. ` +
+          "Write a choice as 1 or 0, true or false, or yes or no, and a rating in digits.",
+      );
+    }
+    values[row] = value;
+  }
+  return values;
+}
+
+/** A column that marks rows with 1. Empty cells are unmarked. */
+export function flagColumn(table: Table, name: string): Float64Array {
+  return outcomeColumn(table, name).map((value, row) => {
+    if (value === 0 || value === 1 || Number.isNaN(value)) return value || 0;
+    throw new InputError(
+      `${placeOf(table, row)}: column "${name}" holds ${value}. Mark rows with 1, and others with 0.`,
+    );
+  });
+}
+
+/** A factor with a level for each pair of levels: `a * second.size + b`. */
+export function crossed(first: Factor, second: Factor): Factor {
+  const codes = new Int32Array(first.codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    const a = first.codes[row]!;
+    const b = second.codes[row]!;
+    codes[row] = a < 0 || b < 0 ? -1 : a * second.size + b;
+  }
+  return { codes, size: first.size * second.size };
+}

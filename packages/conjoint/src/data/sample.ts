@@ -1,0 +1,80 @@
+import { type Estimate, InputError, placeOf, type Table, textColumn, weightColumn } from "@sondage/core";
+import { type Factor, gatherRows, type Regression, type RowGroups, regress, type Term } from "@sondage/stats";
+import type { SampleOptions } from "./options.ts";
+
+const CR1_FROM = 500;
+
+export interface Sample {
+  table: Table;
+  /** `NaN` on rows that are left out. */
+  outcome: Float64Array;
+  respondents: Int32Array;
+  clusters: Int32Array;
+  /** Each cluster's rows, used or not. */
+  clusterRows: RowGroups;
+  weights: Float64Array | undefined;
+  se: SampleOptions["se"];
+}
+
+export function readSample(table: Table, outcome: Float64Array, options: SampleOptions): Sample {
+  const respondents = idColumn(table, options.respondent, outcome);
+  const clusters = options.cluster === undefined ? respondents : idColumn(table, options.cluster, outcome);
+  const weights = options.weights === undefined ? undefined : weightColumn(table, options.weights).values;
+  return {
+    table,
+    outcome: weights ? keepWhere(outcome, (row) => weights[row]! > 0) : outcome,
+    respondents,
+    clusters,
+    clusterRows: gatherRows(clusters),
+    weights,
+    se: options.se,
+  };
+}
+
+/** A column of ids, which every row with an outcome must have. */
+function idColumn(table: Table, name: string, outcome: Float64Array): Int32Array {
+  const { codes } = textColumn(table, name);
+  for (let row = codes.indexOf(-1); row >= 0; row = codes.indexOf(-1, row + 1)) {
+    if (Number.isNaN(outcome[row])) continue;
+    throw new InputError(`${placeOf(table, row)}: column "${name}" is empty. Give it a value on every row.`);
+  }
+  return codes;
+}
+
+/** A copy in which the other rows are missing. */
+export function keepWhere(outcome: Float64Array, keep: (row: number) => boolean): Float64Array {
+  const kept = outcome.slice();
+  for (let row = 0; row < kept.length; row++) if (!keep(row)) kept[row] = Number.NaN;
+  return kept;
+}
+
+/** The rows and clusters that have an outcome, for each level of a factor or else for all rows as one level. */
+export function tally({ outcome, clusterRows }: Sample, factor?: Factor): { rows: number[]; clusters: number[] } {
+  const size = factor?.size ?? 1;
+  const rows = new Int32Array(size);
+  const clusters = new Int32Array(size);
+  const lastSeen = new Int32Array(size).fill(-1);
+  for (let cluster = 0; cluster < clusterRows.count; cluster++) {
+    for (let i = clusterRows.starts[cluster]!; i < clusterRows.starts[cluster + 1]!; i++) {
+      const row = clusterRows.rows[i]!;
+      const level = factor ? factor.codes[row]! : 0;
+      if (level < 0 || Number.isNaN(outcome[row])) continue;
+      rows[level]!++;
+      if (lastSeen[level] !== cluster) clusters[level]!++;
+      lastSeen[level] = cluster;
+    }
+  }
+  return { rows: [...rows], clusters: [...clusters] };
+}
+
+export function fitSample(sample: Sample, terms: readonly Term[]): Regression {
+  const { outcome, weights, clusters } = sample;
+  const se = sample.se ?? (tally(sample).clusters[0]! < CR1_FROM ? "cr2" : "cr1");
+  return regress({ outcome, terms, weights, clusters, se });
+}
+
+/** The fields of an estimate that has no number. */
+export const UNKNOWN = { estimate: null, std_error: null, ci_low: null, ci_high: null } satisfies Partial<Estimate>;
+
+/** The fields of a reference level, which is 0 by definition. */
+export const REFERENCE = { ...UNKNOWN, estimate: 0, method: "reference" } satisfies Partial<Estimate>;

@@ -1,0 +1,15 @@
+export * from "./analyze.ts";
+export * from "./compare.ts";
+export type { ChoiceOptions, SampleOptions } from "./data/options.ts";
+export * from "./design/conjoint.ts";
+export * from "./design/draw.ts";
+export { conjointItems } from "./design/items.ts";
+export * from "./design/rows.ts";
+export { type DesignSpec, designSchema } from "./design/schema.ts";
+export type { LevelFrequency } from "./estimate/diagnostics.ts";
+export type { JointTest } from "./estimate/joint-test.ts";
+export type { Market } from "./logit/shares.ts";
+export * from "./maxdiff/items.ts";
+export * from "./maxdiff/scores.ts";
+export { type ConjointPrompts, conjointPrompts } from "./prompts.ts";
+export type { Questionnaire, QuestionnaireOptions, TaskAnswer } from "./questionnaire.ts";

@@ -1,0 +1,23 @@
+import { fill } from "@sondage/core";
+
+/** All the wording that this package sends, as `{placeholder}` templates. */
+export const conjointPrompts = {
+  task: "{profiles}\n\n{question}",
+  label: "Option {letter}",
+  profile: "{label}\n{attributes}",
+  attribute: "- {name}: {level}",
+  choice: "Which of these would you choose?",
+  rating: "How much do you like it?",
+  rating_of: "Consider {label}. {question}",
+  best: "Which of these matters most to you?",
+  worst: "And which matters least?",
+};
+
+export type ConjointPrompts = typeof conjointPrompts;
+
+export type Say = (name: keyof ConjointPrompts, values?: Record<string, string>) => string;
+
+export function sayWith(overrides: Partial<ConjointPrompts> = {}): Say {
+  const prompts = { ...conjointPrompts, ...overrides };
+  return (name, values = {}) => fill(prompts[name], (key) => (Object.hasOwn(values, key) ? values[key] : undefined));
+}
