@@ -1,3 +1,5 @@
+export { checkBatches } from "./batch/check.ts";
+export { type DoctorReport, doctor, type ModelCheck, type ProviderCheck } from "./doctor.ts";
 export type { StoredCall } from "./journal/calls.ts";
 export { type Journal, openJournal } from "./journal/journal.ts";
 export type { RowWriter } from "./journal/rows.ts";

@@ -1,4 +1,5 @@
 import type { Reply } from "@sondage/core";
+import { digest } from "../digest.ts";
 import { type Tally, tally } from "../usage.ts";
 import type { Note } from "../warning.ts";
 import { type Journal, USAGE_DOCUMENT } from "./journal.ts";
@@ -9,6 +10,8 @@ export interface CallId {
   key: string;
   hash: string;
 }
+
+export const jobId = ({ key, hash }: CallId): string => digest(key + hash);
 
 /** The runner's writes to the journal. Those made in one turn of the event loop are committed together. */
 export class Recorder {

@@ -1,9 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Parked, type Reply, type Request } from "@sondage/core";
-import { digest } from "../digest.ts";
 import type { Sent } from "../journal/parts.ts";
-import type { CallId } from "../journal/recorder.ts";
+import { type CallId, jobId } from "../journal/recorder.ts";
 import { fit } from "../models/fit.ts";
 import type { Model } from "../models/model.ts";
 import { outputLimit, roughInputTokens } from "../models/tokens.ts";
@@ -122,7 +121,7 @@ export class Live {
       // Time spent waiting for money is not the server's.
       if (reservation) lane.restart(ticket);
       billKnown = false;
-      const job = { id: digest(id.key + id.hash), provider: model.provider, model: model.model };
+      const job = { id: jobId(id), provider: model.provider, model: model.model };
       const { signal } = ticket.controller;
       delivery = await this.transport.send({ ...job, request: sent.request, cache_messages: cached }, signal);
       if ("fault" in delivery) delivery = this.interpret(delivery, lane, ticket);

@@ -5,9 +5,12 @@ import type { Model, Models } from "../models/model.ts";
 import { type Note, Warnings } from "../warning.ts";
 import type { Verdict } from "./appraise.ts";
 import { Budget } from "./budget.ts";
+import { isUserLimit } from "./stops.ts";
 import type { RunEvent, Stop } from "./summary.ts";
 
 const money = (usd: number): string => `$${Number(usd.toPrecision(4))}`;
+
+const rank = (stop: Stop): number => (isUserLimit(stop) ? 0 : stop.reason === "interrupted" ? 2 : 1);
 
 /** What the parts of one runner share: the journal, the money, the warnings, and whether it has stopped. */
 export class RunState {
@@ -29,9 +32,9 @@ export class RunState {
     this.budget = new Budget(usd, this.recorder, this.models);
   }
 
-  /** Records why calls will be left unanswered. An interruption outranks the rest; otherwise the first stands. */
+  /** Records why calls will be left unanswered. A fault outranks a limit, and an interruption outranks both. */
   report(stop: Stop): void {
-    if (this.stopped && stop.reason !== "interrupted") return;
+    if (this.stopped && rank(stop) <= rank(this.stopped)) return;
     this.stopped = stop;
     this.emit({ type: "stopped", stop });
   }

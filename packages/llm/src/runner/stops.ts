@@ -12,6 +12,8 @@ export const INTERRUPTED: Stop = {
   message: "The run was interrupted. What was paid for is saved; run the same command to go on.",
 };
 
+export const isUserLimit = ({ reason }: Stop): boolean => reason === "cap" || reason === "limit";
+
 export function limitStop(maxCalls: number): Stop {
   const message = `The limit of ${maxCalls} new calls was reached. Run again to go on, or raise --max-calls.`;
   return { reason: "limit", message };

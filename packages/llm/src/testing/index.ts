@@ -1,4 +1,5 @@
 export { demoReply } from "../demo/demo.ts";
+export type { ServerBatch } from "./batches.ts";
 export type { RateLimit } from "./limits.ts";
 export { demoRunner, type ScriptedCall, scriptedRunner, type TestRunner, type TestRunnerOptions } from "./runners.ts";
 export type { ServerReply, ServerRequest, ServerScript } from "./script.ts";

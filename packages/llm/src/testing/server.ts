@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { batchService, type ServerBatch } from "./batches.ts";
 import { type RateLimit, slotted, tokenBucket } from "./limits.ts";
 import { readRequest, responseBody } from "./protocols.ts";
 import type { ServerReply, ServerRequest, ServerScript } from "./script.ts";
@@ -15,6 +16,10 @@ export interface ServerOptions {
   key?: string;
   /** What `/v1/models` lists. */
   models?: string[];
+  /** A batch runs until its `end` is called. Otherwise it ends when it is first asked after. */
+  manualBatches?: boolean;
+  /** Spoils the response to a batch or file request, after the request has taken effect. */
+  spoil?: (method: string, path: string) => Pick<ServerReply, "fault" | "status"> | undefined;
   /** False keeps `requests` empty, for long runs. */
   record?: boolean;
 }
@@ -36,6 +41,7 @@ export interface TestServer {
   env: { OPENAI_BASE_URL: string; ANTHROPIC_BASE_URL: string };
   /** Those that reached the script. */
   requests: ServerRequest[];
+  batches: ServerBatch[];
   stats: ServerStats;
   close(): Promise<void>;
 }
@@ -74,6 +80,7 @@ export async function startServer(
   const stats = { received: 0, answered: 0, rate_limited: 0, in_flight: 0, most_in_flight: 0, request_bytes: 0 };
   const draw = options.rateLimit && tokenBucket(options.rateLimit);
   const inTurn = slotted(options.slots ?? Number.POSITIVE_INFINITY);
+  const { batches, route } = batchService(answer, options.manualBatches ?? false);
   let scripted = 0;
 
   async function answer(read: Omit<ServerRequest, "index">): Promise<[unknown, ServerReply]> {
@@ -119,6 +126,8 @@ export async function startServer(
       return serveReply({ ...readRequest(path, headers, JSON.parse(body.toString())), batch: false }, response);
     }
     if (path === "/v1/models") return send(response, { data: (options.models ?? []).map((id) => ({ id })) });
+    const routed = await route({ method: request.method!, path, headers, body });
+    if (routed !== undefined) return send(response, routed, options.spoil?.(request.method!, path));
     send(response, { error: { type: "not_found_error", message: `There is no ${path}.` } }, { status: 404 });
   }
 
@@ -131,6 +140,7 @@ export async function startServer(
     url,
     env: { OPENAI_BASE_URL: url, ANTHROPIC_BASE_URL: url },
     requests,
+    batches,
     stats,
     async close() {
       server.closeAllConnections();

@@ -54,8 +54,3 @@ export class Clients {
     await Promise.all(clients.map(({ dispatcher }) => dispatcher.destroy()));
   }
 }
-
-/** Some servers quote the key in their errors. A short one is a placeholder, and may be an ordinary word. */
-export function withoutKey(text: string, { key }: Endpoint): string {
-  return key && key.length >= 8 ? text.replaceAll(key, "[key]") : text;
-}

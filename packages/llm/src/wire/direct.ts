@@ -3,11 +3,12 @@ import { type CatalogOptions, loadCatalog } from "../models/catalog.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import type { Provider } from "../models/providers.ts";
 import { allowancesOf, retryAfter } from "./allowances.ts";
-import { messagesBody, readMessage, versionHeader } from "./anthropic.ts";
-import { type Client, Clients, withoutKey } from "./clients.ts";
-import { malformed, networkFault, readError } from "./faults.ts";
+import { messagesBody, versionHeader } from "./anthropic.ts";
+import { type Client, Clients } from "./clients.ts";
+import { networkFault } from "./faults.ts";
 import type { Exchange, Received } from "./http.ts";
-import { chatBody, readChat, readEmbeddings } from "./openai.ts";
+import { chatBody } from "./openai.ts";
+import { jsonOrText, readResponse } from "./responses.ts";
 import type { Delivery, Job, Transport } from "./transport.ts";
 
 type LimitField = Provider["limit_field"];
@@ -32,30 +33,6 @@ function post(client: Client, job: Job, limitField: LimitField, exchange: Exchan
   return client.openai.embeddings
     .create({ model, input: request.inputs, encoding_format: "float" }, options)
     .asResponse();
-}
-
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
-/** What a response means, whether it came live or as a line of a batch's results. */
-export function readResponse(endpoint: Endpoint, job: Job, status: number, body: unknown, waitMs?: number): Delivery {
-  const json = typeof body === "object" && body !== null;
-  if (status !== 200 || (json && "error" in body && body.error)) {
-    const safe = jsonOrText(withoutKey(JSON.stringify(body ?? ""), endpoint));
-    return readError(status, safe, job.request, waitMs);
-  }
-  if (!json) return malformed("is not a whole JSON object");
-  try {
-    if (job.request.kind === "embedding") return readEmbeddings(body as never, job.request.inputs.length);
-    return endpoint.provider.protocol === "anthropic" ? readMessage(body as never) : readChat(body as never, job);
-  } catch {
-    return malformed("does not have the protocol's shape");
-  }
 }
 
 function refusesField({ status, text }: Received, field: LimitField): boolean {

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import type { Env } from "../models/catalog.ts";
 import { type Endpoint, isLoopback } from "../models/endpoint.ts";
@@ -23,6 +24,7 @@ export interface Exchange {
 /** The SDKs add headers from the environment, which may hold another provider's key. Only these pass. */
 const SDK_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
 
+const SILENT_DOWNLOAD_MS = 120_000;
 const NO_HEADERS = new Headers();
 
 export function dispatcherFor({ url }: Endpoint, env: Env): Dispatcher {
@@ -57,7 +59,8 @@ export function fetchFor(endpoint: Endpoint, dispatcher: Dispatcher): typeof fet
     Object.assign(headers, endpoint.headers, exchange?.headers);
     const method = init.method as Dispatcher.HttpMethod;
     const signal = exchange?.signal ?? init.signal;
-    return dispatcher.request({ origin, path: url.slice(origin.length), method, headers, body, signal });
+    const bodyTimeout = exchange ? 0 : SILENT_DOWNLOAD_MS;
+    return dispatcher.request({ origin, path: url.slice(origin.length), method, headers, body, signal, bodyTimeout });
   }
 
   return async (input, init: RequestInit & { exchange?: Exchange } = {}) => {
@@ -67,7 +70,10 @@ export function fetchFor(endpoint: Endpoint, dispatcher: Dispatcher): typeof fet
     const { exchange } = init;
     if (!exchange) {
       const { statusCode: status, headers, body } = await request(url, init, undefined);
-      return new Response(await body.arrayBuffer(), { status, headers: headers as Record<string, string> });
+      return new Response(Readable.toWeb(body) as ReadableStream, {
+        status,
+        headers: headers as Record<string, string>,
+      });
     }
     try {
       const { statusCode: status, headers, body } = await request(url, init, exchange);

@@ -1,0 +1,55 @@
+import { normalDraw, randomFor } from "@sondage/core";
+import { expect, test } from "vitest";
+import { questions, run, serve } from "../../test/support.ts";
+
+const allOk = ({ results }) => results.every((text) => text === "ok");
+
+function logNormal(medianMs) {
+  const random = randomFor([110]);
+  return () => medianMs * Math.exp(0.5 * normalDraw(random));
+}
+
+test("a server that answers one request at a time is not flooded", async () => {
+  const server = await serve(() => "ok", { slots: 1, latencyMs: 60 });
+  expect(allOk(await run({ env: server.env }, questions(30)))).toBe(true);
+  expect(server.stats.received).toBe(30);
+  expect(server.stats.most_in_flight).toBeLessThanOrEqual(12);
+});
+
+test("a server that keeps up is sent a great deal at once, with no flag", async () => {
+  const server = await serve(() => "ok", { latencyMs: logNormal(300) });
+  expect(allOk(await run({ env: server.env }, questions(600)))).toBe(true);
+  expect(server.stats.most_in_flight).toBeGreaterThan(100);
+});
+
+test("the limit on concurrency holds over all models, through retries", async () => {
+  const server = await serve(({ index }) => (index % 7 === 3 ? { status: 500 } : "ok"), { latencyMs: 10 });
+  const calls = [...questions(40), ...questions(40, {}, "anthropic:tiny")];
+  expect(allOk(await run({ env: server.env, maxConcurrent: 3 }, calls))).toBe(true);
+  expect(server.stats.most_in_flight).toBe(3);
+});
+
+test.each([
+  ["openai:tiny", { perSecond: 100, burst: 50 }],
+  ["anthropic:tiny", { perSecond: 100, burst: 50 }],
+  ["openai:tiny", { perSecond: 2500, burst: 1500, resource: "tokens" }],
+])("%s: a stated allowance is kept to: %j", async (model, rateLimit) => {
+  const server = await serve(() => "ok", { rateLimit, latencyMs: logNormal(50) });
+  expect(allOk(await run({ model, env: server.env }, questions(250)))).toBe(true);
+  expect(server.stats.rate_limited).toBeLessThanOrEqual(20);
+});
+
+test("an allowance that is not stated is found from the refusals", async () => {
+  const server = await serve(() => "ok", { rateLimit: { perSecond: 100, headers: false }, latencyMs: logNormal(50) });
+  expect(allOk(await run({ env: server.env }, questions(350)))).toBe(true);
+  expect(server.stats.rate_limited).toBeLessThan(120);
+});
+
+test("a call waits as long as the server asks", async () => {
+  const times = [];
+  const server = await serve(() =>
+    times.push(performance.now()) === 1 ? { status: 429, headers: { "retry-after": "0.3" } } : "ok",
+  );
+  await run({ env: server.env }, questions(3));
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(295);
+});
