@@ -1,6 +1,6 @@
 import { Parked, range } from "@sondage/core";
+import { demoRunner, scriptedRunner } from "@sondage/llm/testing";
 import { expect, test } from "vitest";
-import { scripted } from "../../test/scripted.ts";
 import { applyCodebook, codeAgreement, codebook, codeShares, draftCodebook, humanCodings } from "../index.ts";
 
 const key = [1];
@@ -10,21 +10,21 @@ const codeOne = async (reply, given = book) =>
     await applyCodebook(
       [{ id: "a", text: "x" }],
       given,
-      scripted(() => reply),
+      scriptedRunner(() => reply),
       { key },
     )
   )[0];
 
 test.each([
-  [{ codes: ["trust", "PRICE"] }, ["Price", "Trust"]],
+  ['{"codes": ["trust", "PRICE"]}', ["Price", "Trust"]],
   ['```json\n["Trust"]\n```', ["Trust"]],
   ["Codes: price, hidden, and Trust.", ["Price, hidden", "Trust"]],
   ["- Price\n- Trust", ["Price", "Trust"]],
   ["None.", []],
-  [{ codes: [] }, []],
+  ['{"codes": []}', []],
   ["Not price", null],
   ["Priceless", null],
-  [{ codes: ["Price", "Colour"] }, null],
+  ['{"codes": ["Price", "Colour"]}', null],
 ])("the reply %j gives %j", async (reply, codes) => {
   expect(await codeOne(reply)).toMatchObject({ codes, status: codes ? "valid" : "invalid" });
 });
@@ -35,7 +35,7 @@ test("a codebook of exclusive codes takes one, and repeated codes are refused", 
 });
 
 test("every text gets a row, identical ones share a call, and a failure is never read as no code", async () => {
-  const runner = scripted((prompt) =>
+  const runner = scriptedRunner(({ prompt }) =>
     prompt.includes("down") ? Promise.reject(new Parked("failed", "500")) : "Price",
   );
   const texts = ["dear", " ", "dear ", "down"].map((text, index) => ({ id: `t${index}`, text }));
@@ -85,7 +85,7 @@ test("people's codes are read from a list column or from a column for each code"
 
 test("a drafted codebook has real examples, and can be applied", async () => {
   const texts = range(900).map((i) => ({ id: `t${i}`, text: i % 3 ? "The price is steep." : "Delivery was slow." }));
-  const demo = scripted((_, call) => call.hint.reply());
+  const demo = demoRunner();
   const draft = await draftCodebook(texts, demo, { key });
   expect(draft.codebook.codes[0]).toMatchObject({ name: "Price", examples: expect.arrayContaining([texts[1].text]) });
   const rows = await applyCodebook(texts.slice(0, 2), codebook(draft.codebook), demo, { key });
@@ -93,7 +93,7 @@ test("a drafted codebook has real examples, and can be applied", async () => {
   expect(
     await draftCodebook(
       texts,
-      scripted(() => "No."),
+      scriptedRunner(() => "No."),
       { key },
     ),
   ).toMatchObject({ codebook: null });

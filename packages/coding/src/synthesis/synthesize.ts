@@ -1,4 +1,4 @@
-import { MAX_ATTEMPTS, type Runner } from "@sondage/core";
+import { groupBy, MAX_ATTEMPTS, type Runner } from "@sondage/core";
 import { codingPrompts, wording } from "../prompts.ts";
 import { checkIds, hasText, type SourceText } from "../source-text.ts";
 import { tokensIn } from "../text/tokens.ts";
@@ -43,13 +43,10 @@ function roomIn({ runner, options, system, fields, replyTokens }: Job): number {
 
 function readAll(job: Job): Promise<(Part | Failure)[]> {
   const room = roomIn(job);
-  const byQuestion = new Map<string | undefined, SourceText[]>();
-  for (const source of job.texts.values()) {
-    if (!byQuestion.has(source.question)) byQuestion.set(source.question, []);
-    byQuestion.get(source.question)!.push(...pieces(source, room));
-  }
+  const byQuestion = [...groupBy(job.texts.values(), (source) => source.question).values()].flat();
+  const fitting = byQuestion.flatMap((source) => pieces(source, room));
   const sizeOf = ({ text, question = "" }: SourceText) => tokensIn(text + question) + LINE_TOKENS;
-  const all = batches([...byQuestion.values()].flat(), sizeOf, { size: room, least: 1, most: BATCH_TEXTS });
+  const all = batches(fitting, sizeOf, { size: room, least: 1, most: BATCH_TEXTS });
   return runStep(job, readStep(job), all, [...job.options.key, "synthesis", "read"]);
 }
 

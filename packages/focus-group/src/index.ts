@@ -1,0 +1,16 @@
+export * from "./analysis/analyse.ts";
+export * from "./analysis/describe.ts";
+export type { Floor, Flow } from "./discussion/flows.ts";
+export type { ExperimentResult, Replay } from "./evidence/experiment.ts";
+export type { Stance } from "./evidence/stances.ts";
+export * from "./evidence/themes.ts";
+export type { GuideEntry } from "./guide.ts";
+export type { Imported, ImportOptions } from "./import/assemble.ts";
+export * from "./import/table.ts";
+export * from "./import/text.ts";
+export * from "./plan.ts";
+export { type FocusGroupPrompts, focusGroupPrompts } from "./prompts.ts";
+export * from "./run.ts";
+export type { Group, Participant } from "./seating.ts";
+export * from "./spec.ts";
+export { isContribution, isSpoken, type Transcript, type Turn, type Utterance } from "./transcript.ts";
