@@ -186,9 +186,15 @@ importers:
 
   packages/report:
     dependencies:
+      '@sondage/coding':
+        specifier: workspace:^
+        version: link:../coding
       '@sondage/core':
         specifier: workspace:^
         version: link:../core
+      '@sondage/focus-group':
+        specifier: workspace:^
+        version: link:../focus-group
       '@sondage/llm':
         specifier: workspace:^
         version: link:../llm
@@ -248,9 +254,15 @@ importers:
 
   packages/study:
     dependencies:
+      '@sondage/coding':
+        specifier: workspace:^
+        version: link:../coding
       '@sondage/core':
         specifier: workspace:^
         version: link:../core
+      '@sondage/focus-group':
+        specifier: workspace:^
+        version: link:../focus-group
       '@sondage/instruments':
         specifier: workspace:^
         version: link:../instruments
