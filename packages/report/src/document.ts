@@ -6,8 +6,8 @@ export interface Report {
   title: string;
   /** What this is, such as "Survey" or "Conjoint analysis". */
   kind: string;
-  /** Who gave the answers: personas on a model, the demo model, or whoever made the user's own file. */
-  source: "synthetic" | "simulated" | "supplied";
+  /** Who gave the answers: personas on a model, the demo model, or whoever made the user's own file, which a model may have labelled. */
+  source: "synthetic" | "simulated" | "supplied" | "labelled";
   /** The conclusion, which is shown first. */
   verdict?: Verdict;
   /** A few headline figures. */
@@ -136,4 +136,5 @@ export const sourceNotice: Record<Report["source"], string | null> = {
   synthetic: "Synthetic data: language-model personas gave these answers, not people.",
   simulated: "Simulated, synthetic data: the offline demo model made these answers up. They say nothing about people.",
   supplied: null,
+  labelled: "Model-labelled: the texts were supplied, and a language model gave the codes and themes, not people.",
 };

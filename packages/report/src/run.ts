@@ -9,6 +9,7 @@ export interface RunFacts {
   label: string;
   status: "complete" | "incomplete" | "waiting";
   trouble: { headline: string; remedy: string } | null;
+  synthetic: boolean;
   simulated: boolean;
   seed: number;
   models: string[];
@@ -96,12 +97,17 @@ function verdictFor(run: RunFacts, verdict: Verdict | undefined): Verdict | unde
   };
 }
 
+export function sourceOfRun({ synthetic, simulated }: Pick<RunFacts, "synthetic" | "simulated">): Report["source"] {
+  if (simulated) return "simulated";
+  return synthetic ? "synthetic" : "labelled";
+}
+
 /** A kind's findings, framed by what is true of every run. */
 export function runReport(findings: Pick<Report, "verdict" | "facts" | "sections">, run: RunFacts): Report {
   return {
     title: run.title,
     kind: run.label,
-    source: run.simulated ? "simulated" : "synthetic",
+    source: sourceOfRun(run),
     verdict: verdictFor(run, findings.verdict),
     facts: [
       ...(findings.facts ?? []),

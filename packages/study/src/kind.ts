@@ -1,4 +1,4 @@
-import { type Analysis, type Counts, type Runner, settingsSchema, textSchema } from "@sondage/core";
+import { type Analysis, type Counts, type Row, type Runner, settingsSchema, textSchema } from "@sondage/core";
 import { type Journal, priceSchema } from "@sondage/llm";
 import type { Report } from "@sondage/report";
 import { z } from "zod";
@@ -43,9 +43,16 @@ export interface Conduct<P = Prompts> {
 export interface Stored {
   seed: number;
   /** Streams a table in order. */
-  rows<Row>(table: string): Iterable<Row>;
+  rows<T>(table: string): Iterable<T>;
   kept<T>(name: string): T | undefined;
   calls: Journal["calls"];
+}
+
+export interface OpenTexts {
+  /** Each has `text_id`, `text`, `question` and `weight`, then any fields to split the counts by. */
+  rows: Row[];
+  /** The field that names each text's independent unit. */
+  cluster: string;
 }
 
 /** Every field goes into `summary.json`. */
@@ -75,6 +82,10 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   conduct(plan: Plan, run: Conduct<P>): Promise<void>;
   /** It must cope with an unfinished run, and with one that has no rows at all. */
   analyse(plan: Plan, stored: Stored): R;
+  /** True where a model only labels texts that the user supplied, which are then not marked synthetic. */
+  labelsOnly?(plan: Plan): boolean;
+  /** The free text in a saved run, for coding. */
+  texts?(plan: Plan, stored: Stored): OpenTexts;
   /** The title, the warnings, and a section on the run and its cost are added for every kind. */
   report(plan: Plan, results: R, stored: Stored): Pick<Report, "verdict" | "facts" | "sections">;
 }

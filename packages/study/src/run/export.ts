@@ -1,8 +1,9 @@
 import { InputError, suggest } from "@sondage/core";
-import { sourceNotice } from "@sondage/report";
+import { sourceNotice, sourceOfRun } from "@sondage/report";
 import { writeTable } from "@sondage/tables";
 import { markedTable } from "./outputs.ts";
 import { withRun } from "./saved.ts";
+import { marksOf } from "./summary.ts";
 
 export interface ExportOptions {
   /** The file to write. Its extension picks the format. */
@@ -19,7 +20,7 @@ export function exportRun(path: string, options: ExportOptions): Promise<string[
     if (!tables.includes(table))
       throw new InputError(`${run.folder} has no table "${table}". ${suggest(table, tables)}`);
     const { columns, rows } = markedTable(run, table);
-    const note = sourceNotice[run.ending.simulated ? "simulated" : "synthetic"]!;
+    const note = sourceNotice[sourceOfRun(marksOf(run))]!;
     await writeTable(options.out, rows, { columns, note });
     return [options.out];
   });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type Report, runReport, toHtml } from "@sondage/report";
 import { replaceFile, writeTable } from "@sondage/tables";
 import type { SavedRun } from "./saved.ts";
-import { type Summary, summarise, troubleWith } from "./summary.ts";
+import { marksOf, type Summary, summarise, troubleWith } from "./summary.ts";
 
 export interface Outputs {
   summary: Summary;
@@ -29,9 +29,9 @@ export function analyseRun(run: SavedRun): Outputs {
   return { summary, report };
 }
 
-/** One of a run's tables, with the two columns that say in every file what its rows are. */
+/** One of a run's tables, with the columns that say in every file what its rows are. */
 export function markedTable(run: SavedRun, table: string): { columns: string[]; rows: Iterable<object> } {
-  const marks = { synthetic: true, simulated: run.ending.simulated };
+  const marks = marksOf(run);
   function* rows(): Generator<object> {
     for (const row of run.stored.rows<object>(table)) yield Object.assign(row, marks);
   }

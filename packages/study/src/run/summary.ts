@@ -2,11 +2,22 @@ import type { BatchStatus, Stop, UsageReport } from "@sondage/llm";
 import type { Results } from "../kind.ts";
 import type { SavedRun } from "./saved.ts";
 
-/** `summary.json`. Each kind of study adds fields of its own. */
-export interface Summary extends Results {
-  status: "complete" | "incomplete" | "waiting";
-  synthetic: true;
+/** What every output file says of its contents. */
+export interface Marks {
+  synthetic: boolean;
   simulated: boolean;
+  /** The texts were supplied, and a model only labelled them. */
+  model_labelled?: true;
+}
+
+export function marksOf({ kind, study, ending: { simulated } }: SavedRun): Marks {
+  if (kind.labelsOnly?.(study.plan)) return { synthetic: false, simulated, model_labelled: true };
+  return { synthetic: true, simulated };
+}
+
+/** `summary.json`. Each kind of study adds fields of its own. */
+export interface Summary extends Results, Marks {
+  status: "complete" | "incomplete" | "waiting";
   kind: string;
   title: string;
   seed: number;
@@ -18,13 +29,13 @@ export interface Summary extends Results {
   batches: BatchStatus[];
 }
 
-export function summarise({ study, pins, ending, journal }: SavedRun, results: Results): Summary {
+export function summarise(run: SavedRun, results: Results): Summary {
+  const { study, pins, ending, journal } = run;
   const { counts, warnings, ...findings } = results;
   const unfinished = ending.unanswered + counts.failed + counts.pending > 0;
   return {
     status: ending.batches.length > 0 ? "waiting" : unfinished ? "incomplete" : "complete",
-    synthetic: true,
-    simulated: ending.simulated,
+    ...marksOf(run),
     kind: study.kind,
     title: study.title,
     seed: study.seed,
