@@ -189,6 +189,9 @@ importers:
       '@sondage/coding':
         specifier: workspace:^
         version: link:../coding
+      '@sondage/conjoint':
+        specifier: workspace:^
+        version: link:../conjoint
       '@sondage/core':
         specifier: workspace:^
         version: link:../core
@@ -257,6 +260,9 @@ importers:
       '@sondage/coding':
         specifier: workspace:^
         version: link:../coding
+      '@sondage/conjoint':
+        specifier: workspace:^
+        version: link:../conjoint
       '@sondage/core':
         specifier: workspace:^
         version: link:../core

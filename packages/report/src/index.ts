@@ -4,6 +4,8 @@ export * from "./forecast.ts";
 export * from "./format.ts";
 export { reportBodyHtml, toHtml } from "./html/page.ts";
 export { reportStyles } from "./html/styles.ts";
+export * from "./kinds/conjoint/conjoint.ts";
+export * from "./kinds/conjoint/maxdiff.ts";
 export * from "./markdown.ts";
 export * from "./panel.ts";
 export * from "./run.ts";

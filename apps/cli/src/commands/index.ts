@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { conjoint, maxdiff } from "./conjoint.ts";
 import { demo } from "./demo.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
@@ -16,4 +17,6 @@ export const commands: ((program: Command) => void)[] = [
   run,
   report,
   exportCommand,
+  conjoint,
+  maxdiff,
 ];

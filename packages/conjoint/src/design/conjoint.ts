@@ -3,7 +3,7 @@ import { z } from "zod";
 import { parsePrices } from "../logit/prices.ts";
 import { readMarket } from "../logit/shares.ts";
 import { blocksOf } from "./blocks.ts";
-import { type Design, designSchema, position, resolveDesign } from "./schema.ts";
+import { type Design, type DesignSpec, designSchema, position, resolveDesign } from "./schema.ts";
 
 export const marketSchema = z.record(textSchema, z.record(textSchema, textSchema));
 
@@ -42,11 +42,17 @@ export const conjointSchema = z.strictObject({
 export type ConjointSpec = z.input<typeof conjointSchema>;
 export type Conjoint = z.output<typeof conjointSchema>;
 
+/** Refuses a design with unknown names, or with rules that leave a level nothing to appear with. */
+export function checkDesign(spec: DesignSpec): Design {
+  const design = resolveDesign(spec);
+  blocksOf(design);
+  return design;
+}
+
 /** The conjoint with its defaults, and its design. Anything that would spoil the analysis is refused here. */
 export function checkConjoint(spec: ConjointSpec): { conjoint: Conjoint; design: Design } {
   const conjoint = checked(conjointSchema, spec, "The conjoint");
-  const design = resolveDesign(conjoint);
-  blocksOf(design);
+  const design = checkDesign(conjoint);
   const { rating, profiles_per_task, repeat_task, correct_reliability, none, price, market } = conjoint;
   const refuse = (key: keyof Conjoint, message: string): never => {
     throw new InputError(message, { path: [key] });
