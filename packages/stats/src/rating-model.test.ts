@@ -9,14 +9,17 @@ const difference = new Map(Object.entries({ a: 1, b: -1 }));
 
 describe("the rating model", () => {
   // R: anova(lm(y ~ cell + unit + rater + rater:cell)) has mean squares 59/36, 37/6 and 11/36 on 6, 2 and 12 df.
-  it("is the textbook quasi-F test in a balanced design", () => {
+  it("has the textbook components and error in a balanced design", () => {
     const model = fitRatingModel(scores);
     expect(model.components.unit).toBeCloseTo(0.444444444444445, 12);
     expect(model.components.rater_by_cell).toBeCloseTo(1.465277777777777, 12);
     expect(model.components.rater).toBe(0);
     const found = model.contrast(difference);
     expect(found.std_error).toBeCloseTo(1.118033988749895, 12);
-    expect(found.df).toBeCloseTo(7.5 ** 2 / ((59 / 36) ** 2 / 6 + (37 / 6) ** 2 / 2 + (11 / 36) ** 2 / 12), 10);
+    // Satterthwaite's formula, with the two rater mean squares raised by 2 / df.
+    const [unit, byCell, error] = [59 / 36, (37 / 6) * 2, (11 / 36) * (7 / 6)];
+    const df = (unit + byCell - error) ** 2 / (unit ** 2 / 6 + byCell ** 2 / 2 + error ** 2 / 12);
+    expect(found.df).toBeCloseTo(df, 10);
   });
 
   // R: estimatr::lm_robust(y ~ cell, clusters = unit), and t.test on the unit means.

@@ -56,16 +56,15 @@ export function fitRatingModel(scores: readonly CellScore[], raters: "random" | 
     const used = [...weights].map(([id, weight]) => ({ ...cells.get(id)!, weight }));
     const missed = missedShares(used);
     const ofRaters = combine([missed.rater, rater], [missed.byCell, byCell]);
-    const terms = [
-      ...used.map(({ weight, spread, n_units }) => [spread, weight ** 2 / n_units] as const),
-      ...ofRaters,
-    ].map(([squares, weight]) => ({ variance: weight * meanSquare(squares), df: squares.df }));
+    const unitTerms = used.map(({ weight, spread, n_units }) => termOf([spread, weight ** 2 / n_units]));
+    const raterTerms = [...ofRaters].map(termOf);
+    const terms = [...unitTerms, ...raterTerms];
     const stdError = Math.sqrt(sum(terms.map((term) => term.variance)));
     const roundingNoise = 1e-10 * sum(used.map((cell) => Math.abs(cell.mean)));
     return {
       estimate: sum(used.map((cell) => cell.weight * cell.mean)),
       std_error: stdError > roundingNoise ? stdError : Number.NaN,
-      df: Math.max(1, satterthwaiteDf(terms)),
+      df: Math.max(1, Math.min(satterthwaiteDf(terms), satterthwaiteDf([...unitTerms, ...raterTerms.map(enlarged)]))),
       rater_variance: varianceOf(ofRaters),
       n_units: sum(used.map((cell) => cell.n_units)),
       n_scores: sum(used.map((cell) => cell.n_scores)),
@@ -80,6 +79,14 @@ export function fitRatingModel(scores: readonly CellScore[], raters: "random" | 
   };
   return { raters: random ? "random" : "fixed", components, contrast };
 }
+
+const termOf = ([squares, weight]: [SumOfSquares, number]) => ({ variance: weight * meanSquare(squares), df: squares.df });
+
+/**
+ * A mean square from two or three raters often comes out small by chance, which shrinks the error and raises
+ * Satterthwaite's df at once. So the df are also computed with it raised by 2 / df, and the lower figure is used.
+ */
+const enlarged = ({ variance, df }: ReturnType<typeof termOf>) => ({ variance: variance * (1 + 2 / df), df });
 
 const sumOfSquares = (values: Iterable<number>): number => sum([...values].map((value) => value ** 2));
 
