@@ -168,6 +168,24 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/materials:
+    dependencies:
+      '@sondage/coding':
+        specifier: workspace:^
+        version: link:../coding
+      '@sondage/core':
+        specifier: workspace:^
+        version: link:../core
+      '@sondage/stats':
+        specifier: workspace:^
+        version: link:../stats
+      simple-statistics:
+        specifier: 'catalog:'
+        version: 8.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/panels:
     dependencies:
       '@sondage/core':

@@ -80,7 +80,10 @@ export function fitRatingModel(scores: readonly CellScore[], raters: "random" | 
   return { raters: random ? "random" : "fixed", components, contrast };
 }
 
-const termOf = ([squares, weight]: [SumOfSquares, number]) => ({ variance: weight * meanSquare(squares), df: squares.df });
+const termOf = ([squares, weight]: [SumOfSquares, number]) => ({
+  variance: weight * meanSquare(squares),
+  df: squares.df,
+});
 
 /**
  * A mean square from two or three raters often comes out small by chance, which shrinks the error and raises
