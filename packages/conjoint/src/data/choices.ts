@@ -1,11 +1,11 @@
 import { asTable, type Data, InputError, placeOf } from "@sondage/core";
-import type { Factor } from "@sondage/stats";
+import { crossed, type Factor } from "@sondage/stats";
 import { type Block, blocksOf, describeCell } from "../design/blocks.ts";
 import { type Design, position } from "../design/schema.ts";
 import { type Attribute, readAttributes, withReference } from "./attributes.ts";
-import { type Category, category, crossed, flagColumn, outcomeColumn } from "./columns.ts";
+import { type Category, category, flagColumn, outcomeColumn } from "./columns.ts";
 import type { ChoiceOptions } from "./options.ts";
-import { keepWhere, readSample, type Sample, tally } from "./sample.ts";
+import { countClusters, keepWhere, readSample, type Sample } from "./sample.ts";
 
 /** A long table, checked and coded once for every estimator. `outcome` covers the profiles of first showings only. */
 export interface Choices extends Sample {
@@ -84,8 +84,8 @@ function isBinary(values: Float64Array): boolean {
 
 function checkSample(sample: Sample, isProfile: (row: number) => boolean): string[] {
   const { table, outcome } = sample;
-  const [clusters] = tally(sample).clusters;
-  if (clusters! < 2) {
+  const clusters = countClusters(sample, 2);
+  if (clusters < 2) {
     throw new InputError(
       `${table.source ?? "The table"} has ${clusters === 0 ? "no row" : "only one respondent"} with an outcome and ` +
         "every attribute. Estimates need at least two respondents.",

@@ -1,4 +1,14 @@
-import { fold, getColumn, InputError, parseNumber, placeOf, suggest, type Table, textColumn } from "@sondage/core";
+import {
+  fold,
+  getColumn,
+  InputError,
+  parseNumber,
+  placeOf,
+  suggest,
+  type Table,
+  type TextColumn,
+  textColumn,
+} from "@sondage/core";
 import type { Factor } from "@sondage/stats";
 
 export interface Category extends Factor {
@@ -14,11 +24,7 @@ let collator: Intl.Collator | undefined;
  */
 export function category(table: Table, name: string, outcome?: Float64Array, declared?: string[]): Category {
   const column = textColumn(table, name);
-  const firstRow = new Int32Array(column.levels.length).fill(-1);
-  for (let row = table.length - 1; row >= 0; row--) {
-    const code = column.codes[row]!;
-    if (code >= 0 && !(outcome && Number.isNaN(outcome[row]))) firstRow[code] = row;
-  }
+  const firstRow = firstRows(column, outcome);
   // 10 and 10.0 are one level, since spreadsheets rewrite one as the other.
   const keyOf = (label: string) => {
     const number = parseNumber(label, table.decimal_comma);
@@ -34,9 +40,25 @@ export function category(table: Table, name: string, outcome?: Float64Array, dec
       `${placeOf(table, firstRow[code]!)}: "${label}" is not a level of ${name} in the design. ${suggest(label, levels)}`,
     );
   });
-  const codes = new Int32Array(table.length);
-  for (let row = 0; row < codes.length; row++) codes[row] = column.codes[row]! < 0 ? -1 : recode[column.codes[row]!]!;
-  return { name, levels, size: levels.length, codes };
+  return { name, levels, size: levels.length, codes: recoded(column.codes, recode) };
+}
+
+/** The first row with an outcome that shows each level, or -1. */
+function firstRows({ codes, levels }: TextColumn, outcome: Float64Array | undefined): Int32Array {
+  const first = new Int32Array(levels.length).fill(-1);
+  for (let row = 0, unseen = levels.length; row < codes.length && unseen > 0; row++) {
+    const code = codes[row]!;
+    if (code < 0 || first[code]! >= 0 || (outcome && Number.isNaN(outcome[row]))) continue;
+    first[code] = row;
+    unseen--;
+  }
+  return first;
+}
+
+function recoded(codes: Int32Array, recode: Int32Array): Int32Array {
+  const result = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) result[row] = codes[row]! < 0 ? -1 : recode[codes[row]!]!;
+  return result;
 }
 
 function sorted(entries: [key: string | number, label: string][]): string[] {
@@ -82,15 +104,4 @@ export function flagColumn(table: Table, name: string): Float64Array {
       `${placeOf(table, row)}: column "${name}" holds ${value}. Mark rows with 1, and others with 0.`,
     );
   });
-}
-
-/** A factor with a level for each pair of levels: `a * second.size + b`. */
-export function crossed(first: Factor, second: Factor): Factor {
-  const codes = new Int32Array(first.codes.length);
-  for (let row = 0; row < codes.length; row++) {
-    const a = first.codes[row]!;
-    const b = second.codes[row]!;
-    codes[row] = a < 0 || b < 0 ? -1 : a * second.size + b;
-  }
-  return { codes, size: first.size * second.size };
 }

@@ -1,5 +1,5 @@
 import { type Estimate, InputError, placeOf, type Table, textColumn, weightColumn } from "@sondage/core";
-import { type Factor, gatherRows, type Regression, type RowGroups, regress, type Term } from "@sondage/stats";
+import { type Factor, gatherRows, type Regression, regress, type Term } from "@sondage/stats";
 import type { SampleOptions } from "./options.ts";
 
 const CR1_FROM = 500;
@@ -10,8 +10,8 @@ export interface Sample {
   outcome: Float64Array;
   respondents: Int32Array;
   clusters: Int32Array;
-  /** Each cluster's rows, used or not. */
-  clusterRows: RowGroups;
+  /** The rows, used or not, with those of a cluster together. */
+  byCluster: Int32Array;
   weights: Float64Array | undefined;
   se: SampleOptions["se"];
 }
@@ -25,7 +25,7 @@ export function readSample(table: Table, outcome: Float64Array, options: SampleO
     outcome: weights ? keepWhere(outcome, (row) => weights[row]! > 0) : outcome,
     respondents,
     clusters,
-    clusterRows: gatherRows(clusters),
+    byCluster: gatherRows(clusters).rows,
     weights,
     se: options.se,
   };
@@ -49,27 +49,35 @@ export function keepWhere(outcome: Float64Array, keep: (row: number) => boolean)
 }
 
 /** The rows and clusters that have an outcome, for each level of a factor or else for all rows as one level. */
-export function tally({ outcome, clusterRows }: Sample, factor?: Factor): { rows: number[]; clusters: number[] } {
-  const size = factor?.size ?? 1;
+export function tally(sample: Sample, factor?: Factor): { rows: Int32Array; clusters: Int32Array } {
+  const { codes, size } = factor ?? { codes: new Int32Array(sample.outcome.length), size: 1 };
+  const { outcome, clusters: ids, byCluster } = sample;
   const rows = new Int32Array(size);
   const clusters = new Int32Array(size);
   const lastSeen = new Int32Array(size).fill(-1);
-  for (let cluster = 0; cluster < clusterRows.count; cluster++) {
-    for (let i = clusterRows.starts[cluster]!; i < clusterRows.starts[cluster + 1]!; i++) {
-      const row = clusterRows.rows[i]!;
-      const level = factor ? factor.codes[row]! : 0;
-      if (level < 0 || Number.isNaN(outcome[row])) continue;
-      rows[level]!++;
-      if (lastSeen[level] !== cluster) clusters[level]!++;
-      lastSeen[level] = cluster;
-    }
+  for (let i = 0; i < byCluster.length; i++) {
+    const row = byCluster[i]!;
+    const level = codes[row]!;
+    if (level < 0 || Number.isNaN(outcome[row])) continue;
+    rows[level]!++;
+    clusters[level]! += Number(lastSeen[level] !== ids[row]);
+    lastSeen[level] = ids[row]!;
   }
-  return { rows: [...rows], clusters: [...clusters] };
+  return { rows, clusters };
+}
+
+/** The clusters that have an outcome, counted no further than `enough`. */
+export function countClusters({ outcome, clusters }: Sample, enough: number): number {
+  const seen = new Set<number>();
+  for (let row = 0; row < outcome.length && seen.size < enough; row++) {
+    if (!Number.isNaN(outcome[row])) seen.add(clusters[row]!);
+  }
+  return seen.size;
 }
 
 export function fitSample(sample: Sample, terms: readonly Term[]): Regression {
   const { outcome, weights, clusters } = sample;
-  const se = sample.se ?? (tally(sample).clusters[0]! < CR1_FROM ? "cr2" : "cr1");
+  const se = sample.se ?? (countClusters(sample, CR1_FROM) < CR1_FROM ? "cr2" : "cr1");
   return regress({ outcome, terms, weights, clusters, se });
 }
 

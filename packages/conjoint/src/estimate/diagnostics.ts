@@ -1,7 +1,7 @@
 import { type Analysis, InputError, jsonIn, placeOf, range, textColumn } from "@sondage/core";
-import { type Factor, levelDifference, waldTest } from "@sondage/stats";
+import { crossed, type Factor, levelDifference, waldTest } from "@sondage/stats";
 import type { Choices } from "../data/choices.ts";
-import { category, crossed } from "../data/columns.ts";
+import { category } from "../data/columns.ts";
 import { fitSample, tally } from "../data/sample.ts";
 import { blockWith, cellsWith } from "../design/blocks.ts";
 import { type JointTest, jointTest } from "./joint-test.ts";

@@ -1,6 +1,7 @@
 import { type Analysis, type Estimate, grouping, InputError, range } from "@sondage/core";
 import {
   type Contrast,
+  crossed,
   type Factor,
   isIdentified,
   levelDifference,
@@ -12,7 +13,7 @@ import {
 } from "@sondage/stats";
 import type { Attribute } from "../data/attributes.ts";
 import type { Choices } from "../data/choices.ts";
-import { type Category, category, crossed } from "../data/columns.ts";
+import { type Category, category } from "../data/columns.ts";
 import { fitSample, keepWhere, type Sample, tally, UNKNOWN } from "../data/sample.ts";
 import { estimateAmces } from "./amce.ts";
 import { type JointTest, jointTest } from "./joint-test.ts";

@@ -1,5 +1,14 @@
 import type { Fit } from "./contrasts.ts";
-import { addRow, columnTotals, crossProducts, type Design, residualsOf, sparseDesign, type Term } from "./design.ts";
+import {
+  columnTotals,
+  crossProducts,
+  type Design,
+  groupOuterSum,
+  product,
+  residualsOf,
+  sparseDesign,
+  type Term,
+} from "./design.ts";
 import { symmetricEigen } from "./eigen.ts";
 import { gatherRows, type RowGroups } from "./groups.ts";
 import { addScaled, dot, invert, type Matrix, multiply, nullSpaceOf, OuterSum, sandwich, whitener } from "./matrix.ts";
@@ -66,7 +75,7 @@ export function conditionalLogit(input: LogitInput): Logit {
     clusters: clusters.count,
     log_likelihood: at.logLikelihood,
     separated: drained.length > 0,
-    offsets: design.blocks.map((block) => block.offset),
+    offsets: design.offsets,
     coefficients: at.coefficients,
     covariance: sandwich(inverse, meat).map((row) => row.map((value) => value * scale)),
     nullSpace: [...nullSpaceOf(start, initial.inverse, initial.kept), ...drained],
@@ -109,18 +118,9 @@ function climb(model: Model, from: Point, step: Float64Array): Point {
 
 /** The sum over sets of the covariance of x under the choice probabilities: E[xx′] − E[x]·E[x]′. */
 function information({ design, weights, sets }: Model, probabilities: Float64Array): Matrix {
-  const squares = crossProducts(design, weights ? probabilities.map((p, row) => p * weights[row]!) : probabilities);
-  const means = new OuterSum(design.columns);
-  const mean = new Float64Array(design.columns);
-  for (let set = 0; set < sets.count; set++) {
-    for (let i = sets.starts[set]!; i < sets.starts[set + 1]!; i++) {
-      const row = sets.rows[i]!;
-      addRow(mean, design, row, probabilities[row]! * Math.sqrt(weights?.[row] ?? 1));
-    }
-    means.add(mean);
-    mean.fill(0);
-  }
-  const result = means.total().map((row, i) => row.map((value, j) => squares[i]![j]! - value));
+  const squares = crossProducts(design, product(probabilities, weights));
+  const means = groupOuterSum(design, sets, product(probabilities, weights?.map(Math.sqrt))!);
+  const result = means.map((row, i) => row.map((value, j) => squares[i]![j]! - value));
   // A column that never varies within a set leaves only rounding error, which must not pass for information.
   const varies = result.map((row, i) => row[i]! > 1e-13 * squares[i]![i]!);
   return result.map((row, i) => row.map((value, j) => (varies[i] && varies[j] ? value : 0)));

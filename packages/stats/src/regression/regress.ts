@@ -1,8 +1,8 @@
 import { InputError } from "@sondage/core";
 import { cr2 } from "./cr2.ts";
-import { columnTotals, crossProducts, residualsOf, sparseDesign, type Term } from "./design.ts";
+import { columnTotals, crossProducts, product, residualsOf, sparseDesign, type Term } from "./design.ts";
 import { gatherRows } from "./groups.ts";
-import { invert, type Matrix, nullSpaceOf, sandwich, times } from "./matrix.ts";
+import { dot, invert, type Matrix, nullSpaceOf, sandwich, times } from "./matrix.ts";
 import { cr0, cr1, type Errors, hc2 } from "./robust.ts";
 
 const estimators = { hc2, cr0, cr1, cr2 };
@@ -65,16 +65,14 @@ export function regress(input: RegressionInput): Regression {
   const clusters = gatherRows(codes ?? new Int32Array(outcome.length).map((_, row) => row));
   const errors = estimators[se]({ design, weights, residuals, bread, rank: kept.length, clusters });
 
-  let rss = 0;
-  for (let row = 0; row < residuals.length; row++) rss += (weights ? weights[row]! : 1) * residuals[row]! ** 2;
   const hasErrors = clusters.count > 1 && design.rows > kept.length;
   return {
     se,
     rows: design.rows,
     clusters: clusters.count,
     rank: kept.length,
-    rss,
-    offsets: design.blocks.map((block) => block.offset),
+    rss: dot(product(residuals, weights)!, residuals),
+    offsets: design.offsets,
     coefficients,
     covariance: sandwich(bread, errors.meat),
     bread,

@@ -1,6 +1,6 @@
-import { addRow, crossProducts, type Design } from "./design.ts";
+import { addRow, crossProducts, type Design, groupOuterSum, product } from "./design.ts";
 import type { RowGroups } from "./groups.ts";
-import { dot, type Matrix, OuterSum, times } from "./matrix.ts";
+import { dot, type Matrix, times } from "./matrix.ts";
 
 /** A least-squares solution, before its errors are estimated. */
 export interface Solution {
@@ -22,18 +22,9 @@ export interface Errors {
 
 /** Liang and Zeger's cluster-robust errors, on G − 1 degrees of freedom. */
 export function cr0({ design, weights, residuals, clusters }: Omit<Solution, "bread" | "rank">): Errors {
-  const { count, starts, rows } = clusters;
-  const meat = new OuterSum(design.columns);
-  const score = new Float64Array(design.columns);
-  for (let cluster = 0; cluster < count; cluster++) {
-    for (let i = starts[cluster]!; i < starts[cluster + 1]!; i++) {
-      const row = rows[i]!;
-      addRow(score, design, row, weights ? weights[row]! * residuals[row]! : residuals[row]!);
-    }
-    meat.add(score);
-    score.fill(0);
-  }
-  return { meat: meat.total(), degreesOfFreedom: (contrasts) => contrasts.map(() => count - 1) };
+  const { count } = clusters;
+  const meat = groupOuterSum(design, clusters, product(residuals, weights)!);
+  return { meat, degreesOfFreedom: (contrasts) => contrasts.map(() => count - 1) };
 }
 
 /** CR0 times G/(G − 1) · (N − 1)/(N − K), as in Stata. */
