@@ -48,19 +48,28 @@ function narrow(design: Design, names: readonly string[]): Design {
   };
 }
 
+/** The wanted reference or else the first level, unless so few saw it that no effect could have a standard error. */
 export function withReference(
-  sample: Sample,
+  { outcome, clusters }: Sample,
   attribute: Category,
   wanted: string | undefined,
   warnings: string[],
 ): Attribute {
   const { name, levels, codes } = attribute;
-  const isShown = (level: number) => codes.some((code, row) => code === level && !Number.isNaN(sample.outcome[row]));
+  const viewers = (level: number): number => {
+    const seen = new Set<number>();
+    for (let row = 0; row < codes.length && seen.size < 2; row++) {
+      if (codes[row] === level && !Number.isNaN(outcome[row])) seen.add(clusters[row]!);
+    }
+    return seen.size;
+  };
   const preferred = wanted === undefined ? 0 : position(levels, wanted, `a level of ${name}`);
-  if (isShown(preferred)) return { ...attribute, reference: preferred };
-  const reference = levels.findIndex((_, level) => isShown(level));
-  warnings.push(
-    `The reference level of ${name}, "${levels[preferred]}", was never shown, so "${levels[reference]}" replaces it.`,
-  );
+  const reference = [preferred, ...levels.keys()].find((level) => viewers(level) > 1) ?? preferred;
+  if (reference !== preferred) {
+    const fault = viewers(preferred) === 0 ? "never shown" : "shown to one respondent";
+    warnings.push(
+      `The reference level of ${name}, "${levels[preferred]}", was ${fault}, so "${levels[reference]}" replaces it.`,
+    );
+  }
   return { ...attribute, reference };
 }

@@ -27,15 +27,20 @@ export function category(table: Table, name: string, outcome?: Float64Array, dec
   const firstRow = firstRows(column, outcome);
   // 10 and 10.0 are one level, since spreadsheets rewrite one as the other.
   const keyOf = (label: string) => {
-    const number = parseNumber(label, table.decimal_comma);
+    const number = parseNumber(fold(label), table.decimal_comma);
     return number === undefined || Number.isNaN(number) || /^0\d/.test(label) ? fold(label) : number;
   };
-  const seen = column.levels.filter((label, code) => firstRow[code]! >= 0 && label.trim() !== "");
+  const shown = column.levels.filter((label, code) => firstRow[code]! >= 0 && label.trim() !== "");
+  // Among amounts, or outside a design, NA marks a missing value. Among words it may be a level.
+  const isMarker = (label: string) => Number.isNaN(parseNumber(label));
+  const hasMarkers = declared !== undefined || shown.every((label) => isMarker(label) || /\d/.test(label));
+  const isBlank = (label: string) => label.trim() === "" || (hasMarkers && isMarker(label));
+  const seen = shown.filter((label) => !isBlank(label));
   const levels = declared ?? sorted([...new Map(seen.toReversed().map((label) => [keyOf(label), label.trim()]))]);
   const positions = new Map(levels.map((label, index) => [keyOf(label), index]));
   const recode = Int32Array.from(column.levels, (label, code) => {
     const found = declared?.includes(label) ? declared.indexOf(label) : positions.get(keyOf(label));
-    if (found !== undefined || firstRow[code]! < 0 || label.trim() === "") return found ?? -1;
+    if (found !== undefined || firstRow[code]! < 0 || isBlank(label)) return found ?? -1;
     throw new InputError(
       `${placeOf(table, firstRow[code]!)}: "${label}" is not a level of ${name} in the design. ${suggest(label, levels)}`,
     );

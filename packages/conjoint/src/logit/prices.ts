@@ -8,6 +8,7 @@ export function parsePrices(labels: readonly string[], decimalComma = false): nu
     const text = fold(label).replace(/(?<!\d)\.(?=\d)/, "0.");
     const digits = AMOUNT.exec(text)?.[0];
     const unit = text.replace(AMOUNT, "").replace(/[-−+ ]/g, "");
+    if (/^[\d.]+e[+-]?\d+$/.test(text)) return { label, digits: String(Number(text)), unit: "", sign: 1 };
     if (text === "free") return { label, digits: "0", unit, sign: 1 };
     if (digits === undefined || /\d/.test(unit)) {
       throw new InputError(`The price "${label}" is not one amount. Write prices such as 10, $10 or 9.99 a month.`);
