@@ -10,6 +10,8 @@ const MISSING_NUMBER = /^(|\.|na|n\/a|#n\/a|nan|null)$/i;
 export function parseNumber(text: string, decimalComma = false): number | undefined {
   const plain = text.trim().replace("−", "-");
   if (MISSING_NUMBER.test(plain)) return Number.NaN;
+  // Beside decimal commas, the point in 1.250 may mark thousands.
+  if (decimalComma && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(plain)) return undefined;
   const dotted = decimalComma ? plain.replace(",", ".") : plain;
   return NUMBER.test(dotted) && Number.isFinite(Number(dotted)) ? Number(dotted) : undefined;
 }
