@@ -1,4 +1,5 @@
 export { type CodebookRow, codebookRows, variablesOf } from "./codebook.ts";
+export { type ConvertOptions, convertTable } from "./convert.ts";
 export { toCsv } from "./csv/write.ts";
 export { type Sheet, writeWorkbook } from "./excel/write.ts";
 export { readBytes, replaceFile } from "./files.ts";

@@ -24,6 +24,7 @@ describe("a file as people save it", () => {
     ["Latin-1", Buffer.from(clean, "latin1")],
     ["decomposed accents", clean.normalize("NFD")],
     ["a title and notes", `Our panel\nSaved:,today\n\n${clean}`],
+    ["a code fence", `\`\`\`csv\n${clean}\`\`\`\n`],
     ["a padded title", `Our panel,,\n,,\n${clean}`],
     ["empty rows", `${clean.replace("\n008", "\n\n,,\n008")}\n \n`],
     ["spaces and quotes", 'id, party, town\n"007", "None" , São Paulo \n008, NA,""'],
@@ -36,6 +37,9 @@ describe("a file as people save it", () => {
     expect([...numberColumn(await read("a;w\nx;1,5\ny;1,234"), "w").values]).toEqual([1.5, 1.234]);
     const table = await read('a,w\nx,"1,234"');
     expect(() => numberColumn(table, "w")).toThrow('people.csv, line 2: "1,234"');
+    const mixed = await read("a;w\nx;1,5\ny;1.250");
+    expect(() => numberColumn(mixed, "w")).toThrow('line 3: "1.250"');
+    expect([...numberColumn(await read('picked,w\n"1,2",1.250'), "w").values]).toEqual([1.25]);
   });
 
   test("lines count breaks inside cells", async () => {

@@ -52,9 +52,14 @@ export function readTop(bytes: Buffer, source: string): Top {
 
 const COMMA_NUMBER = /^[+\-−]?\d+,\d+(e[+-]?\d+)?%?$/i;
 const THOUSANDS = /^[+\-−]?[1-9]\d{0,2},\d{3}$/;
+const POINT_NUMBER = /^[+\-−]?\d+\.\d+$/;
 
-/** Whether commas in numbers are decimal marks. `1,234` alone could be either, unless semicolons separate the cells. */
+/**
+ * Whether commas in numbers are decimal marks. Unless semicolons separate the cells, `1,234` could be a thousand, and
+ * beside decimal points `1,2` is a list.
+ */
 export function hasDecimalComma(columns: readonly Column[], separator?: string): boolean {
-  const isDecimal = (level: string) => COMMA_NUMBER.test(level) && (separator === ";" || !THOUSANDS.test(level));
-  return columns.some((column) => column.type === "text" && column.levels.some(isDecimal));
+  const anyCell = (test: (level: string) => boolean) => columns.some((column) => column.type === "text" && column.levels.some(test));
+  if (separator === ";") return anyCell((level) => COMMA_NUMBER.test(level));
+  return anyCell((level) => COMMA_NUMBER.test(level) && !THOUSANDS.test(level)) && !anyCell((level) => POINT_NUMBER.test(level));
 }

@@ -50,8 +50,14 @@ function tooManyCells(place: string, width: number): InputError {
   );
 }
 
+/** A table copied from a chat may keep its code fence. The opening line is passed over as any title is. */
+function unfenced(bytes: Buffer): Buffer {
+  const closing = bytes.toString("latin1", 0, 3) === "```" ? bytes.lastIndexOf("\n```") : -1;
+  return closing < 0 ? bytes : bytes.subarray(0, closing);
+}
+
 export async function readCsv(file: Buffer, source: string, options: ReadOptions): Promise<Dataset> {
-  const bytes = await asUtf8(file, source, options.encoding);
+  const bytes = unfenced(await asUtf8(file, source, options.encoding));
   const top = readTop(bytes, source);
   const header = top.rows[0];
   if (!header) throw top.fault ?? new InputError(`${source} is empty. It needs a row of column names, then the data.`);
