@@ -18,6 +18,19 @@ export async function asUtf8(bytes: Buffer, source: string, encoding?: string): 
   return Buffer.from(decode(bytes));
 }
 
+const MOST_REMEMBERED = 1000;
+
+/** Decodes each of a column's common values once. */
+export function remembering(decode: Decode): Decode {
+  const known = new Map<string, string>();
+  return (bytes) => {
+    const key = bytes.toString("latin1");
+    const text = known.get(key) ?? decode(bytes);
+    if (known.size < MOST_REMEMBERED) known.set(key, text);
+    return text;
+  };
+}
+
 /** A cell as it was meant: no stray spaces around it, and accents and line breaks in one form. */
 export function tidy(text: string): string {
   return text.trim().replace(/\r\n?/g, "\n").normalize("NFC");

@@ -59,7 +59,11 @@ const POINT_NUMBER = /^[+\-−]?\d+\.\d+$/;
  * beside decimal points `1,2` is a list.
  */
 export function hasDecimalComma(columns: readonly Column[], separator?: string): boolean {
-  const anyCell = (test: (level: string) => boolean) => columns.some((column) => column.type === "text" && column.levels.some(test));
+  const anyCell = (test: (level: string) => boolean) =>
+    columns.some((column) => column.type === "text" && column.levels.some(test));
   if (separator === ";") return anyCell((level) => COMMA_NUMBER.test(level));
-  return anyCell((level) => COMMA_NUMBER.test(level) && !THOUSANDS.test(level)) && !anyCell((level) => POINT_NUMBER.test(level));
+  return (
+    anyCell((level) => COMMA_NUMBER.test(level) && !THOUSANDS.test(level)) &&
+    !anyCell((level) => POINT_NUMBER.test(level))
+  );
 }

@@ -4,7 +4,7 @@ import { columnNames, wantedColumns } from "../header.ts";
 import { type Dataset, labelledDataset } from "../labelled.ts";
 import { checkShape } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
-import type { Decode } from "../text.ts";
+import { type Decode, remembering } from "../text.ts";
 import { openCases } from "./cases.ts";
 import { decoderOf, type Field, fieldsOf, variableOf } from "./dictionary.ts";
 import { SYSTEM_MISSING } from "./format.ts";
@@ -34,8 +34,9 @@ function collectorOf({ name, segments }: Field, slots: ByteReader, length: numbe
   }
   const parts = segments.map((each) => slots.bytes.subarray(each.slot * 8, each.slot * 8 + each.width));
   const builder = columnBuilder(name);
+  const textOf = remembering(decode);
   return {
-    take: (row) => builder.set(row, decode(parts.length === 1 ? parts[0]! : Buffer.concat(parts))),
+    take: (row) => builder.set(row, textOf(parts.length === 1 ? parts[0]! : Buffer.concat(parts))),
     finish: () => builder.finish(length),
   };
 }

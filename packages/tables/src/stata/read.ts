@@ -5,7 +5,7 @@ import { columnNames, wantedColumns } from "../header.ts";
 import { type Dataset, labelledDataset, type Stored, type ValueLabel, type Variable } from "../labelled.ts";
 import { checkShape } from "../limits.ts";
 import type { ReadOptions } from "../options.ts";
-import { type Decode, decoderFor, tidy } from "../text.ts";
+import { type Decode, decoderFor, remembering, tidy } from "../text.ts";
 import { type Descriptor, readSections, type Sections, TYPE } from "./sections.ts";
 
 /** In each numeric type, the values from this one up are `.`, `.a`, `.b` and so on. */
@@ -63,8 +63,9 @@ function columnOf(name: string, { type, offset, width }: Descriptor, file: Secti
     const texts = new Map([...new Set(cells)].map((bytes) => [bytes, bytes && decode(bytes)]));
     for (const [row, bytes] of cells.entries()) builder.set(row, texts.get(bytes));
   } else {
+    const textOf = remembering(decode);
     for (let row = 0, at = offset; row < rows; row++, at += rowWidth) {
-      builder.set(row, decode(data.bytes.subarray(at, at + width)));
+      builder.set(row, textOf(data.bytes.subarray(at, at + width)));
     }
   }
   return builder.finish(rows);
