@@ -62,6 +62,10 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+    devDependencies:
+      '@sondage/focus-group':
+        specifier: workspace:^
+        version: link:../../packages/focus-group
 
   packages/coding:
     dependencies:

@@ -11,6 +11,7 @@ import {
   type StudyEvent,
   troubleWith,
 } from "@sondage/study";
+import { liveTurns } from "./live-turns.ts";
 import type { SpendingOptions } from "./options.ts";
 import type { Output } from "./output.ts";
 import { type ProgressBar, progressBar } from "./progress.ts";
@@ -46,6 +47,7 @@ export async function watchRun(
     say("Stopping, and saving the answers in flight. Press Ctrl-C again to leave at once.");
     stop.abort();
   };
+  const spoken = liveTurns();
   const onEvent = (event: StudyEvent): void => {
     output.stream(event);
     if (event.type === "start") {
@@ -56,6 +58,8 @@ export async function watchRun(
         say(`${event.title}: about ${plural(event.calls, "call")}.`);
       if (!output.quiet) bar = progressBar(event.calls);
     }
+    const turn = output.outputFormat === "text" && spoken(event);
+    if (turn) say(turn);
     if (event.type === "progress") bar?.update(event.progress);
     if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model}.`);
   };

@@ -11,6 +11,6 @@ export * from "./import/text.ts";
 export * from "./plan.ts";
 export { type FocusGroupPrompts, focusGroupPrompts } from "./prompts.ts";
 export * from "./run.ts";
-export type { Group, Participant } from "./seating.ts";
+export { type Group, type Participant, USUAL_SIZE } from "./seating.ts";
 export * from "./spec.ts";
-export { isContribution, isSpoken, type Transcript, type Turn, type Utterance } from "./transcript.ts";
+export type { Transcript, Turn, Utterance } from "./transcript.ts";

@@ -57,7 +57,7 @@ export function planFocusGroups(
   return plan;
 }
 
-/** The most turns and calls in one whole discussion. Any turn may push an older one into a summary. */
+/** The most turns and calls in one whole discussion. A summary is taken to cover four turns or more. */
 function mostFor({ participants }: Group, guide: GuideEntry[], spec: FocusGroupSpec) {
   const size = participants.length;
   const turnsAfter = ({ replies }: GuideEntry) =>
@@ -66,7 +66,7 @@ function mostFor({ participants }: Group, guide: GuideEntry[], spec: FocusGroupS
   const wishes = guide.map(({ replies }) =>
     replies === "all" || spec.flow !== "desire_based" ? 0 : shortlistSize(size, replies),
   );
-  return { turns, calls: 2 * turns + sum(wishes), stances: size * spec.stances.length };
+  return { turns, calls: turns + Math.ceil(turns / 4) + sum(wishes), stances: size * spec.stances.length };
 }
 
 /** A bound on the calls that a study can make, with every reply asked for again as often as is allowed. */
@@ -74,7 +74,7 @@ export function maxFocusGroupCalls({ groups, guide }: Plan, spec: FocusGroupSpec
   const most = groups.map((group) => mostFor(group, guide, spec));
   const replays = spec.experiments.map(({ group, replicates, replies }) => {
     const { calls, stances } = most[group - 1]!;
-    const perReply = 5 + groups[group - 1]!.participants.length;
+    const perReply = 2 + groups[group - 1]!.participants.length;
     return 2 * replicates * (Math.min(calls, replies * perReply) + stances);
   });
   const asked = Number(!spec.guide) + sum(most.map(({ calls, stances }) => calls + 3 * stances)) + sum(replays);

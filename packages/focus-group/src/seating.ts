@@ -2,7 +2,7 @@ import { fold, groupBy, InputError, type Persona, randomFor, range, shuffled, su
 import type { FocusGroupSpec } from "./spec.ts";
 import { MODERATOR } from "./transcript.ts";
 
-const USUAL_SIZE = 6;
+export const USUAL_SIZE = 6;
 const LARGEST_USUAL_SIZE = 12;
 
 export interface Participant {
@@ -13,6 +13,8 @@ export interface Participant {
 
 export interface Group {
   id: string;
+  /** From 1. */
+  number: number;
   label: string;
   /** Its level of `segment_by`. */
   segment: string | null;
@@ -65,6 +67,7 @@ export function seatGroups(personas: readonly Persona[], spec: FocusGroupSpec, s
   });
   return tables.map((table, index) => ({
     id: `g${index + 1}`,
+    number: index + 1,
     label: `Group ${index + 1}${table.segment === null ? "" : ` (${spec.segment_by}: ${table.segment})`}`,
     ...table,
   }));

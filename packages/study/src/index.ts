@@ -1,7 +1,9 @@
 export { FileError, type LocatedProblem, parseSource, type SourceDocument, sourceOf } from "./file/document.ts";
 export { confine } from "./file/files.ts";
+export * from "./file/flags.ts";
 export * from "./file/study.ts";
 export * from "./kinds/conjoint/file.ts";
+export * from "./kinds/focus-group/index.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";
 export { findRunFolder, isRunFolder } from "./run/folder.ts";
 export { type ForecastOptions, forecastStudy, type StudyForecast } from "./run/forecast.ts";

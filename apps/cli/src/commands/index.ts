@@ -1,10 +1,12 @@
 import type { Command } from "commander";
+import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
 import { demo } from "./demo.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
+import { transcript } from "./transcript.ts";
 
 /**
  * In the order that `--help` lists them. Each declares its flags here and imports its libraries inside its action,
@@ -19,4 +21,6 @@ export const commands: ((program: Command) => void)[] = [
   exportCommand,
   conjoint,
   maxdiff,
+  transcript,
+  code,
 ];

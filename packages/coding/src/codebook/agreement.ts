@@ -72,10 +72,16 @@ function chanceCorrected(pairs: Rating[][], code: string | null): Estimate[] {
   ];
 }
 
+export interface CodeAgreement extends Analysis {
+  /** The codes whose alpha is too low to count on. */
+  unreliable: string[];
+}
+
 /** How well a model's codes match people's, on the texts that both coded. The people's are taken as right. */
-export function codeAgreement(model: Codings, human: Codings, book: Codebook): Analysis {
+export function codeAgreement(model: Codings, human: Codings, book: Codebook): CodeAgreement {
   const both = model.flatMap((codes, row) => (codes && human[row] ? [[codes, human[row]]] : []));
-  if (both.length === 0) return { estimates: [], warnings: ["No text was coded by both the model and people."] };
+  if (both.length === 0)
+    return { estimates: [], unreliable: [], warnings: ["No text was coded by both the model and people."] };
   const design = sampleDesign(both.length);
 
   const estimates = book.codes.flatMap(({ name }) => {
@@ -90,19 +96,21 @@ export function codeAgreement(model: Codings, human: Codings, book: Codebook): A
       ...chanceCorrected(pairs, name),
     ];
   });
-  const weak = estimates.filter((row) => row.quantity === "alpha" && (row.estimate ?? 1) < LEAST_ALPHA);
+  const unreliable = estimates
+    .filter((row) => row.quantity === "alpha" && (row.estimate ?? 1) < LEAST_ALPHA)
+    .map((row) => row.level!);
   if (!book.multiple) {
     const choices = both.map((pair) => pair.map((codes) => codes[0] ?? ""));
     estimates.push(...chanceCorrected(choices, null));
   }
 
   const warnings: string[] = [];
-  if (weak.length > 0) {
-    const names = weak.map((row) => row.level).join("; ");
+  if (unreliable.length > 0) {
+    const names = unreliable.join("; ");
     warnings.push(
       `Alpha is below ${LEAST_ALPHA} for: ${names}. Sharpen those definitions before you use their counts.`,
     );
   }
   if (both.length < FEW_TEXTS) warnings.push(`Agreement rests on only ${both.length} texts that people coded.`);
-  return { estimates, warnings };
+  return { estimates, unreliable, warnings };
 }

@@ -27,9 +27,9 @@ export const codebookSchema = z.strictObject({
 export type Code = z.output<typeof codeSchema>;
 export type Codebook = z.output<typeof codebookSchema>;
 
-/** A checked codebook. */
-export function codebook(given: z.input<typeof codebookSchema>): Codebook {
-  return checked(codebookSchema, given, "The codebook");
+/** A checked codebook. `what` names it in a message. */
+export function codebook(given: z.input<typeof codebookSchema>, what = "The codebook"): Codebook {
+  return checked(codebookSchema, given, what);
 }
 
 const SEPARATOR = /^(?:[\s,;|.*•"'`[\]-]|and\s)+/;

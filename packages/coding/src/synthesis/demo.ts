@@ -8,14 +8,19 @@ import type { Part } from "./types.ts";
 const THEMES = 4;
 const BLAND = contentStems(
   "think feel thing say said make want need know point lot bit much still even going get come agree see sure good " +
-    "people one way honestly mostly depends matters view take mind whole sounds would rather right part differently",
+    "hard people one way honestly mostly depends matters view take mind whole sounds would rather right part differently",
 );
 
+/** Short sentences are mostly greetings and assent. */
+function mainSentence({ text }: SourceText): string {
+  return sentences(text).reduce((longest, each) => (each.length > longest.length ? each : longest), "");
+}
+
 /** The words that stand in for themes: common in the answers, absent from the questions, and not all from one phrase. */
-export function demoTopics(batch: readonly SourceText[]): { word: string; texts: number[] }[] {
+function demoTopics(batch: readonly SourceText[]): { word: string; texts: number[] }[] {
   const asked = contentStems([...new Set(batch.map((source) => source.question))].join(" "));
   const topics: { word: string; texts: number[] }[] = [];
-  for (const keyword of keywords(batch.map((source) => source.text))) {
+  for (const keyword of keywords(batch.map(mainSentence))) {
     if (topics.length === THEMES) break;
     if (asked.has(stem(keyword.word)) || BLAND.has(stem(keyword.word))) continue;
     if (!topics.some((topic) => keyword.texts.every((index) => topic.texts.includes(index)))) topics.push(keyword);
@@ -28,7 +33,7 @@ function demoProse(names: string[]) {
   return {
     summary: `The answers return most often to ${first}, and then to ${[second, ...rest].join(", ")}.`,
     agreements: [`Many treat ${first} as the deciding matter.`],
-    disagreements: [`They differ over how much weight ${second} deserves.`],
+    disagreements: [`They differ over how much weight to give to ${second}.`],
     surprises: rest.slice(-1).map((name) => `Several brought up ${name} without being asked.`),
     recommendation: `Ask people about ${first} first.`,
   };
@@ -41,7 +46,7 @@ export function demoReading(batch: SourceText[], tags: readonly string[]): objec
     answers: texts.map((index) => index + 1),
     quotations: texts.slice(0, 2).map((index) => ({
       answer: index + 1,
-      text: sentences(batch[index]!.text).find((sentence) => contentStems(sentence).has(stem(word))),
+      text: mainSentence(batch[index]!),
     })),
   }));
   const said = contentStems(batch.map((source) => source.text).join(" "));

@@ -20,8 +20,10 @@ function sideOf(text: string): Side | undefined {
 }
 
 /** A persona's leaning, from about −2 to 2, after hearing the room. */
-function leaning(simulator: Simulator, { spec, turns }: Room): number {
-  const own = simulator.taste(spec.topic);
+function leaning(simulator: Simulator, { spec, turns, group }: Room, name: string): number {
+  // Neighbours lean opposite ways, so that there is something to argue about.
+  const seat = group.participants.findIndex((participant) => participant.name === name);
+  const own = simulator.taste(spec.topic) / 2 + (seat % 2 === 0 ? 1.2 : -1.2);
   const heard = turns.flatMap((turn) => sideOf(turn.text) ?? []).map((side) => (side === "for" ? 1 : -1));
   if (heard.length === 0) return own;
   return (1 - SWAY) * own + (SWAY * heard.reduce((sum, each) => sum + each, 0)) / heard.length;
@@ -35,7 +37,7 @@ export function demoSpeech(simulator: Simulator, room: Room, name: string): stri
     return isFresh(example) ? example : "Nothing I can put a date on. It has built up over the years.";
   }
 
-  const side = leaning(simulator, room) + 0.4 * normalDraw(simulator.random) > 0 ? "for" : "against";
+  const side = leaning(simulator, room, name) + 0.4 * normalDraw(simulator.random) > 0 ? "for" : "against";
   const lines = concerns.flatMap((concern) => CONCERNS[concern][side].map((text) => ({ concern, text })));
   const weights = lines.map(({ concern, text }) => {
     const prompted = concernIn(last.text) === concern ? 1.5 : 0;
@@ -64,6 +66,6 @@ export function demoSummary(turns: readonly Turn[]): string {
 }
 
 /** On the scale from 1 to 7. */
-export function demoStance(simulator: Simulator, room: Room): number {
-  return 4 + 1.5 * leaning(simulator, room) + 0.4 * normalDraw(simulator.random);
+export function demoStance(simulator: Simulator, room: Room, name: string): number {
+  return 4 + 1.5 * leaning(simulator, room, name) + 0.4 * normalDraw(simulator.random);
 }

@@ -28,7 +28,7 @@ export async function askStances(room: Room, moments: Moment[]): Promise<Stance[
       key: ["stance", moment, statement],
       task: room.say("stance", { statement }),
       scale: [1, 7],
-      demo: (simulator) => demoStance(simulator, room),
+      demo: (simulator) => demoStance(simulator, room, participant.name),
     }),
   );
   return settled.map((each) => {

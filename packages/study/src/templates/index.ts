@@ -1,5 +1,6 @@
 import { InputError, suggest } from "@sondage/core";
 import { benchmarkedSurvey } from "./benchmarked-survey.ts";
+import { focusGroup } from "./focus-group.ts";
 import { survey } from "./survey.ts";
 import type { Template } from "./template.ts";
 
@@ -7,12 +8,14 @@ import type { Template } from "./template.ts";
 export const templates = new Map<string, Template>([
   ["survey", survey],
   ["benchmark", benchmarkedSurvey],
+  ["focus-group", focusGroup],
 ]);
 
 /** What `demo` runs for each kind of study. */
 export const demos = new Map<string, Template>([
   // One line for each kind.
   ["survey", benchmarkedSurvey],
+  ["focus-group", focusGroup],
 ]);
 
 export function templateNamed(name: string, among = templates): Template {

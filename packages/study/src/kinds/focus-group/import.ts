@@ -1,0 +1,51 @@
+import { type Table, tableFromRows, textSchema } from "@sondage/core";
+import { type Imported, parseTranscript, transcriptsFromTable } from "@sondage/focus-group";
+import type { Report } from "@sondage/report";
+import { readText } from "@sondage/tables";
+import { z } from "zod";
+import type { Files } from "../../file/files.ts";
+import { isMarked } from "../supplied.ts";
+
+const TEXT_FILE = /\.(txt|text|md|vtt|srt)$/i;
+/** Excel saves a table as `.txt` too. */
+const TABLE_HEADER = /^[^\n:]{0,200}\bspeaker"?[\t,;]|^[^\n:]{0,200}[\t,;]"?speaker\b/i;
+
+export const importKeys = {
+  file: textSchema.describe("A table with a row for each turn, `Speaker: text` lines, or WebVTT or SRT subtitles."),
+  speaker: textSchema.optional().describe("A table's column of speakers. Default: speaker."),
+  text: textSchema.optional().describe("A table's column of speech. Default: text."),
+  group: textSchema.optional().describe("A table's column that tells groups apart. Default: group, if there is one."),
+  moderators: z
+    .array(textSchema)
+    .optional()
+    .describe("Their names. Default: Moderator, Mod, Facilitator, Interviewer."),
+};
+
+export type ImportSpec = z.output<z.ZodObject<typeof importKeys>>;
+
+export interface TranscriptFile extends Imported {
+  source: Report["source"];
+}
+
+const exportSchema = z.object({ turns: z.array(z.looseObject({})) });
+
+async function tableIn(file: string, files: Files): Promise<Table> {
+  const exported = /\.json$/i.test(file) && exportSchema.safeParse((await files.document(file)).value).data;
+  return exported ? { ...tableFromRows(exported.turns), source: file } : files.table(file);
+}
+
+export async function importTranscripts({ file, ...options }: ImportSpec, files: Files): Promise<TranscriptFile> {
+  if (TEXT_FILE.test(file)) {
+    const text = await readText(files.path(file));
+    const isTable = options.speaker !== undefined || TABLE_HEADER.test(text);
+    if (!isTable) return { ...parseTranscript(text, { ...options, source: file }), source: "supplied" };
+  }
+  const table = await tableIn(file, files);
+  const source = (["simulated", "synthetic"] as const).find((mark) => isMarked(table, mark)) ?? "supplied";
+  return { ...transcriptsFromTable(table, options), source };
+}
+
+/** Says who was taken to moderate, where the user did not. */
+export function moderatorFact({ moderators }: Imported) {
+  return { label: "Moderator", value: moderators.join(", ") || "none named" };
+}
