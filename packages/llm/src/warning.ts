@@ -18,15 +18,16 @@ export interface RunWarning {
 
 /** Counts each distinct warning. */
 export class Warnings {
-  private readonly byMessage = new Map<string, RunWarning>();
+  private readonly byId = new Map<string, RunWarning>();
 
-  add(model: string, warning: Omit<RunWarning, "model" | "calls">, calls = 1): void {
-    const known = this.byMessage.get(warning.message);
+  /** Warnings with one `id` count as one, under the first's message. */
+  add(model: string, warning: Omit<RunWarning, "model" | "calls">, { id = warning.message, calls = 1 } = {}): void {
+    const known = this.byId.get(id);
     if (known) known.calls += calls;
-    else this.byMessage.set(warning.message, { ...warning, model, calls });
+    else this.byId.set(id, { ...warning, model, calls });
   }
 
   list(): RunWarning[] {
-    return [...this.byMessage.keys()].sort().map((message) => ({ ...this.byMessage.get(message)! }));
+    return [...this.byId.keys()].sort().map((id) => ({ ...this.byId.get(id)! }));
   }
 }

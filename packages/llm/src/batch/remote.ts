@@ -109,7 +109,7 @@ export class RemoteBatches {
     const refused: [BatchedCall, Fault][] = [];
     let fault: Fault | undefined = remote.error ? { kind: "request", message: remote.error } : undefined;
     const take = ({ id, sent }: BatchedCall, delivery: Delivery): void => {
-      const verdict = appraise(model, sent, delivery, true);
+      const verdict = appraise(model, sent, delivery, { batch: true });
       this.state.record(id, model, verdict);
       this.ledger.settle(id, verdict.charged?.cost_usd !== null);
       if (verdict.final) record.answered++;
@@ -146,6 +146,6 @@ export class RemoteBatches {
   }
 
   private warn(model: Model, what: string): void {
-    this.state.warnings.add(model.name, { code: "batch", message: `A batch for ${model.name} ${what}.` }, 0);
+    this.state.warnings.add(model.name, { code: "batch", message: `A batch for ${model.name} ${what}.` }, { calls: 0 });
   }
 }

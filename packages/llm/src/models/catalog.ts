@@ -34,7 +34,8 @@ const aliasesSchema = z.record(z.string(), textSchema);
 const providersSchema = z.record(z.string(), providerSchema);
 const configSchema = z.strictObject({
   aliases: aliasesSchema.nullish(),
-  providers: providersSchema.nullish(),
+  // Each is checked once it has been laid over any built-in provider of its name.
+  providers: z.record(z.string(), z.looseObject({})).nullish(),
   prices: z.record(z.string(), priceSchema).nullish(),
 });
 
@@ -73,11 +74,14 @@ export async function loadCatalog(options: CatalogOptions = {}): Promise<Catalog
   const env = options.env ?? process.env;
   const config = await readConfig(env);
   const aliases = [builtInAliases, config.aliases ?? {}, environmentAliases(env), options.aliases ?? {}].flat();
-  const providers = checked(
-    providersSchema,
-    { ...builtInProviders, ...config.providers, ...options.providers },
-    "providers",
-  );
+  const own = Object.entries(config.providers ?? {}).map(([name, each]) => [
+    name,
+    { ...builtInProviders[name], ...each },
+  ]);
+  const providers = {
+    ...checked(providersSchema, { ...builtInProviders, ...Object.fromEntries(own) }, `${configPath(env)}, providers`),
+    ...checked(providersSchema, options.providers ?? {}, "providers"),
+  };
   return {
     env,
     providers: new Map(

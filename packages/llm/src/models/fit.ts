@@ -9,6 +9,7 @@ const DEFAULT_MAX_TOKENS = 1024;
 
 /** The room first given to reasoning, on top of the limit on the visible reply. */
 export const FIRST_HEADROOM = 2048;
+export const MOST_HEADROOM = 32_768;
 const HEADROOM_BY_EFFORT = new Map([
   ["none", 0],
   ["medium", 8192],
@@ -36,7 +37,7 @@ function* unsupported(model: Model, request: ChatRequest): Generator<[OptionalSe
 }
 
 /** The request as this model can take it, with a note of each setting that it will not get or will not use. */
-export function fit(model: Model, asked: Request): Sent {
+export function fit(model: Model, asked: Request, mostHeadroom = MOST_HEADROOM): Sent {
   const { provider, definition, traits, name } = model;
   if (asked.kind === "embedding") {
     // Providers reject an empty input.
@@ -63,7 +64,7 @@ export function fit(model: Model, asked: Request): Sent {
     notes.push({ code: "setting_changed", setting: "logprobs", message });
   }
   if (request.schema && definition?.protocol === "anthropic") request.schema = anthropicSchema(request.schema);
-  const headroom = headroomOf(model, request.reasoning_effort);
+  const headroom = Math.min(mostHeadroom, headroomOf(model, request.reasoning_effort));
   const limit = (asked.max_tokens ?? DEFAULT_MAX_TOKENS) + headroom;
   // Some of OpenRouter's upstreams refuse a limit under 16.
   request.max_tokens = provider === "openrouter" ? Math.max(16, limit) : limit;

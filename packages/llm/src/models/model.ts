@@ -15,7 +15,9 @@ export interface Lessons {
   max_logprobs?: number;
   /** Output tokens to allow for reasoning. */
   headroom: number;
-  /** The most by which its bill has passed our upper bound, in tokens. */
+  /** Long texts are split by this, so it must not change when the published figure does. */
+  context_tokens: number;
+  /** Tokens to add to the upper bound of a call, once a bill has passed it. */
   surplus: { input: number; output: number };
 }
 
@@ -28,7 +30,6 @@ export interface Model extends Target {
   tariff: Tariff | undefined;
   /** The user gave the price, so it wins over a cost that the provider reports. */
   priceGiven: boolean;
-  context_tokens: number;
   lessons: Lessons;
 }
 
@@ -69,6 +70,7 @@ export class Models {
     for (const [name, named] of this.byName) {
       if (named !== model || this.pins.has(name)) continue;
       this.pins.set(name, { provider: model.provider, model: model.model });
+      this.saveLessons(model);
       this.recorder.queue(() => this.recorder.journal.write(PINS, [...this.pins]));
     }
   }
@@ -98,7 +100,10 @@ export class Models {
     const given = demo ? undefined : this.prices.findLast(([key]) => this.names(key, target))?.[1];
     const listing = definition && listingOf(this.lookUp, definition, model);
     const free = demo || (definition && isFree(definition, this.catalog.env));
-    const blank: Lessons = { rejected: [], headroom: 0, surplus: { input: 0, output: 0 } };
+    const context_tokens = demo ? DEMO_CONTEXT_TOKENS : (listing?.context_tokens ?? UNKNOWN_CONTEXT_TOKENS);
+    const blank: Lessons = { rejected: [], headroom: 0, context_tokens, surplus: { input: 0, output: 0 } };
+    const lessons = this.recorder.journal.read<Lessons>(`llm:lessons:${name}`) ?? blank;
+    lessons.context_tokens = definition?.context_tokens ?? lessons.context_tokens;
     return {
       provider,
       model,
@@ -107,8 +112,7 @@ export class Models {
       traits: demo ? {} : traitsOf(target),
       tariff: given ? () => given : free ? FREE : listing?.tariff,
       priceGiven: given !== undefined,
-      context_tokens: demo ? DEMO_CONTEXT_TOKENS : (listing?.context_tokens ?? UNKNOWN_CONTEXT_TOKENS),
-      lessons: this.recorder.journal.read<Lessons>(`llm:lessons:${name}`) ?? blank,
+      lessons,
     };
   }
 }

@@ -74,6 +74,17 @@ prices: {"lab:big": {input: 2, output: 2}}`;
   expect(replies).toMatchObject([{ provider: "lab", model: "big", cost_usd: 2 }]);
 });
 
+test("the user's file can change one field of a built-in provider", async () => {
+  const runner = await openRunner({
+    model: "ollama:a",
+    mode: "dry",
+    env: home("providers: {ollama: {context_tokens: 9000}}"),
+  });
+  expect(runner.describe().context_tokens).toBe(9000);
+  await runner.ask(questions(1)[0]);
+  expect((await runner.close()).forecast.cost_usd).toEqual({ low: 0, high: 0 });
+});
+
 test("a journal keeps an alias's meaning once it has paid for a call, and not before", async () => {
   const server = await serve(({ model }) => (model === "typo" ? { status: 404 } : model));
   const options = { model: "fast", env: server.env, journal: scratch() };

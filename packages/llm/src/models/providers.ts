@@ -14,6 +14,7 @@ export const providerSchema = z.strictObject({
   embeddings: z.boolean().default(true),
   caching: z.boolean().default(false).describe("It charges less for a prompt prefix that it has just seen."),
   batch: z.strictObject({ calls: z.int().positive(), bytes: z.int().positive() }).optional(),
+  context_tokens: z.int().positive().optional().describe("The tokens that one request to its models can hold."),
   price_id: textSchema.optional().describe("Its id in the genai-prices package."),
   families: z.array(textSchema).default([]).describe("Prefixes of the bare model ids that belong to it."),
 });

@@ -1,13 +1,11 @@
 import type { Reply, Request } from "@sondage/core";
 import type { Sent } from "../journal/parts.ts";
-import { FIRST_HEADROOM } from "../models/fit.ts";
+import { FIRST_HEADROOM, MOST_HEADROOM } from "../models/fit.ts";
 import type { Model } from "../models/model.ts";
 import { costOf } from "../models/prices.ts";
 import { mostTokens, outputLimit } from "../models/tokens.ts";
 import type { Note } from "../warning.ts";
 import type { Answer, Delivery, Fault } from "../wire/transport.ts";
-
-const MOST_HEADROOM = 32_768;
 
 /** What an attempt came to. With neither `final` nor `fault`, the request should be fitted afresh and sent again. */
 export interface Verdict {
@@ -15,6 +13,8 @@ export interface Verdict {
   charged?: Reply;
   final?: { reply: Reply; sent: Sent };
   fault?: Fault;
+  /** The room for reasoning made the request too long for the model. */
+  cramped?: boolean;
   /** The model's lessons changed. */
   learned: boolean;
 }
@@ -33,12 +33,12 @@ function priced(model: Model, answer: Answer, batch: boolean): Reply {
 /** Reasoning, and not the reply, used up the output limit. */
 function isStarved({ finish, text, reasoned, usage }: Answer, headroom: number): boolean {
   if (finish !== "length") return false;
-  return text.trim() === "" || (reasoned === true && (usage.reasoning_tokens ?? 1) > headroom);
+  return (reasoned ? text.trim() : text) === "" || (reasoned === true && (usage.reasoning_tokens ?? 1) > headroom);
 }
 
 /** Gives reasoning more room than this attempt had. False if it has had all that it will get. */
-function widen(model: Model, had: number): boolean {
-  if (had >= MOST_HEADROOM) return false;
+function widen(model: Model, had: number, most: number): boolean {
+  if (had >= most) return false;
   model.lessons.headroom = Math.max(model.lessons.headroom, FIRST_HEADROOM, Math.min(MOST_HEADROOM, had * 4));
   return true;
 }
@@ -77,18 +77,25 @@ function* observations(model: Model, request: Request, answer: Answer): Generato
 }
 
 /** Prices what came back, and learns from it. */
-export function appraise(model: Model, sent: Sent, delivery: Delivery, batch = false): Verdict {
+export function appraise(
+  model: Model,
+  sent: Sent,
+  delivery: Delivery,
+  { batch = false, mostHeadroom = MOST_HEADROOM },
+): Verdict {
   const { headroom } = sent;
   if ("fault" in delivery) {
     const { fault } = delivery;
     if (fault.kind === "setting") learnSetting(model, fault, sent.request);
-    const learned = fault.kind === "setting" || (fault.kind === "starved" && widen(model, headroom));
+    const learned = fault.kind === "setting" || (fault.kind === "starved" && widen(model, headroom, mostHeadroom));
     return learned ? { learned } : { learned, fault };
   }
   const { answer } = delivery;
+  const tooLong = answer.finish === "rejected" && /token|context/i.test(answer.text);
+  if (tooLong && headroom > 0 && !batch) return { learned: false, cramped: true };
   const reply = priced(model, answer, batch);
   const learned = learnSurplus(model, sent.request, answer);
-  if (outputLimit(sent.request) > 0 && isStarved(answer, headroom) && widen(model, headroom)) {
+  if (outputLimit(sent.request) > 0 && isStarved(answer, headroom) && widen(model, headroom, mostHeadroom)) {
     return { charged: reply, learned: true };
   }
   const notes = [...sent.notes, ...observations(model, sent.request, answer)];

@@ -42,7 +42,7 @@ export class Budget {
   private reserved = 0;
   private inBatches: number;
   private nextId: number;
-  private waiting: (() => void)[] = [];
+  private readonly waiting: { model: Model; request: Request; resolve(reservation?: Reservation): void }[] = [];
 
   constructor(
     readonly cap: number,
@@ -65,40 +65,56 @@ export class Budget {
     );
   }
 
-  /** @throws InputError when a model's price is unknown. */
-  bound(model: Model, request: Request, batch = false): number {
-    const usd = mostCost(model, request, batch);
-    if (usd === null) throw unknownPrice(model.name);
-    return usd;
+  /** A model with no price is refused before its first call. */
+  bound(model: Model, request: Request): number {
+    return mostCost(model, request)!;
   }
 
   /** Waits while attempts under way may yet give money back. `undefined` when the cap cannot cover this one. */
-  async reserve(model: Model, request: Request): Promise<Reservation | undefined> {
-    let usd = this.bound(model, request);
-    while (usd > 0 && this.spent + this.reserved + usd > this.cap) {
-      if (this.open === 0) return undefined;
-      await new Promise<void>((resolve) => this.waiting.push(resolve));
-      usd = this.bound(model, request);
+  reserve(model: Model, request: Request): Promise<Reservation | undefined> {
+    return new Promise((resolve) => {
+      this.waiting.push({ model, request, resolve });
+      this.serve();
+    });
+  }
+
+  private serve(): void {
+    for (let next = this.waiting[0]; next; next = this.waiting[0]) {
+      const usd = this.bound(next.model, next.request);
+      const covered = this.covers(usd);
+      if (!covered && this.open > 0) return;
+      this.waiting.shift();
+      next.resolve(covered ? this.setAside(usd) : undefined);
     }
+  }
+
+  private covers(usd: number): boolean {
+    return usd === 0 || this.spent + this.reserved + usd <= this.cap;
+  }
+
+  private setAside(usd: number): Reservation {
     const id = this.nextId++;
     this.open++;
     this.reserved += usd;
-    this.recorder.queue(() => this.recorder.journal.store.run("INSERT INTO reservations VALUES (?, ?)", [id, usd]));
+    this.write("INSERT INTO reservations VALUES (?, ?)", [id, usd]);
     return { id, usd };
+  }
+
+  private write(sql: string, values: number[]): void {
+    this.recorder.queue(() => this.recorder.journal.store.run(sql, values));
   }
 
   /** Ends an attempt, after any cost has been charged. If the bill is not `known`, the whole bound stays spent. */
   settle({ id, usd }: Reservation, known: boolean): void {
     this.reserved = --this.open === 0 ? 0 : this.reserved - usd;
-    if (known)
-      this.recorder.queue(() => this.recorder.journal.store.run("DELETE FROM reservations WHERE id = ?", [id]));
+    if (known) this.write("DELETE FROM reservations WHERE id = ?", [id]);
     else this.unsettled += usd;
-    for (const wake of this.waiting.splice(0)) wake();
+    this.serve();
   }
 
   /** Sets money aside for a call in a batch, if the cap can cover it. */
   promise(usd: number): boolean {
-    if (usd > 0 && this.spent + this.reserved + usd > this.cap) return false;
+    if (!this.covers(usd)) return false;
     this.inBatches += usd;
     return true;
   }

@@ -71,6 +71,21 @@ test.each([
   expect((await run(options, questions(5))).summary.progress.replayed).toBe(5);
 });
 
+test("a refusal that comes to every call in mid-run is not stored as each call's answer", async () => {
+  const server = await serve(({ index }) => (index < 5 ? "ok" : failing(400, { message: "Something new" })));
+  const { summary } = await run({ env: server.env, maxConcurrent: 2 }, questions(200));
+  expect(summary.stopped.reason).toBe("unavailable");
+  expect(summary.progress.done).toBeLessThan(15);
+});
+
+test("a rate limit that never lifts ends the run", async () => {
+  const server = await serve(({ index }) => (index < 5 ? "ok" : failing(429, { message: `Slow down, ${index}` })));
+  const { summary } = await run({ env: server.env }, questions(200));
+  expect(summary.stopped.reason).toBe("unavailable");
+  expect(summary.warnings.filter(({ code }) => code === "calls_failed")).toHaveLength(1);
+  expect(server.requests.length).toBeLessThan(80);
+});
+
 test("an outage in mid-run is waited out with one call at a time", async () => {
   const server = await serve(({ index }) => (index >= 20 && index < 34 ? failing(502) : "ok"));
   const { results } = await run({ env: server.env, maxConcurrent: 4 }, questions(100));

@@ -5,7 +5,7 @@ import type { Model } from "../models/model.ts";
 import { costOf } from "../models/prices.ts";
 import { likelyInputTokens, outputLimit } from "../models/tokens.ts";
 import { roundCost } from "../usage.ts";
-import type { Pending } from "./live.ts";
+import type { Pending } from "./attempt.ts";
 import type { RunState } from "./state.ts";
 import type { Forecast, ForecastFigures, PlannedCall } from "./summary.ts";
 

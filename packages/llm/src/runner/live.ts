@@ -1,33 +1,25 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Parked, type Reply, type Request } from "@sondage/core";
+import { Parked, type Reply } from "@sondage/core";
 import type { Sent } from "../journal/parts.ts";
-import { type CallId, jobId } from "../journal/recorder.ts";
-import { fit } from "../models/fit.ts";
+import { fit, MOST_HEADROOM } from "../models/fit.ts";
 import type { Model } from "../models/model.ts";
 import { outputLimit, roughInputTokens } from "../models/tokens.ts";
 import { backoff } from "../schedule/health.ts";
-import type { Lane, Need, Ticket } from "../schedule/lane.ts";
+import type { Need } from "../schedule/lane.ts";
 import { Prefixes, UNCACHED } from "../schedule/prefixes.ts";
-import { Scheduler, TIMED_OUT } from "../schedule/scheduler.ts";
-import { rejection } from "../wire/faults.ts";
+import { Scheduler } from "../schedule/scheduler.ts";
 import type { Delivery, Fault, Transport } from "../wire/transport.ts";
-import { appraise, type Verdict } from "./appraise.ts";
+import type { Verdict } from "./appraise.ts";
+import { type Attempt, attemptCall, type Pending } from "./attempt.ts";
 import type { CheckedOptions } from "./options.ts";
 import type { RunState } from "./state.ts";
 import { stopFor } from "./stops.ts";
 
 const MAX_FAILURES = 8;
+const LEAST_HEADROOM = 256;
 /** A refusal for rate says that the call is early, not that anything is wrong, so it counts for less. */
 const RATE_FAILURE = 0.25;
-
-/** A call on its way through the runner. */
-export interface Pending {
-  id: CallId;
-  model: Model;
-  /** As it was asked for, with the study's settings. */
-  request: Request;
-}
 
 function needOf({ request }: Sent): Need {
   const input_tokens = roughInputTokens(request);
@@ -72,84 +64,60 @@ export class Live {
     const { model, request } = call;
     const lane = this.scheduler.lane(model.name);
     const continues = request.kind === "chat" && request.messages.some(({ role }) => role === "assistant");
+    let mostHeadroom = MOST_HEADROOM;
     let last: Fault | undefined;
     let failures = 0;
     let timeouts = 0;
-    for (let tries = 0; failures < MAX_FAILURES; tries++) {
-      const need = needOf(fit(model, request));
-      // A call that only had to be changed is still the probe, and goes again at once.
-      const applicant = { need, retry: last !== undefined, continues: continues || tries > 0, timeouts };
-      const ticket = await this.scheduler.admit(lane, applicant);
+    for (;;) {
+      const need = needOf(fit(model, request, mostHeadroom));
+      const ticket = await this.scheduler.admit(lane, { need, retry: last !== undefined, continues, timeouts });
       if (!ticket) break;
-      const { final, fault } = await this.attempt(call, cached, lane, ticket);
+      // The model's lessons may have grown while this call waited.
+      const sent = fit(model, request, mostHeadroom);
+      const { final, fault, cramped } = await this.attempt({ ...call, sent, cached, mostHeadroom, lane, ticket });
       await this.state.saved();
       if (final) {
         this.state.note(model, final.sent.notes);
         return final.reply;
       }
       this.state.retries++;
+      if (cramped) mostHeadroom = sent.headroom > LEAST_HEADROOM ? sent.headroom >> 1 : 0;
       if (!fault) continue;
       last = fault;
-      if (this.state.halted || lane.health.down || fault.kind === "starved") break;
       failures += fault.kind === "rate" ? RATE_FAILURE : 1;
       if (fault.kind === "timeout") timeouts++;
+      if (failures >= MAX_FAILURES || this.state.halted || lane.health.down || fault.kind === "starved") break;
       const delay = backoff(this.options.retryDelayMs, Math.ceil(failures)) * (0.5 + Math.random());
-      const { signal } = this.halting;
-      if (failures < MAX_FAILURES) await sleep(delay + (fault.retry_after_ms ?? 0), null, { signal }).catch(() => {});
+      await sleep(delay + (fault.retry_after_ms ?? 0), null, { signal: this.halting.signal }).catch(() => {});
     }
-    if (!last || this.state.stopped?.reason === "interrupted") {
-      throw this.state.halted ?? new Parked("stopped", this.state.stopped?.message ?? "The runner is closed.");
-    }
-    const message = `Calls to ${model.name} failed. ${last.message}`;
-    this.state.warnings.add(model.name, { code: "calls_failed", message });
-    throw new Parked("failed", last.message);
+    throw this.parked(model, last);
   }
 
-  /** One attempt. Whatever happens, its ticket and its reservation are given back. */
-  private async attempt({ id, model, request }: Pending, cached: number, lane: Lane, ticket: Ticket): Promise<Verdict> {
-    const { state } = this;
-    const { budget } = state;
-    // The model's lessons may have grown while this call waited.
-    const sent = fit(model, request);
-    const reservation = budget && (await budget.reserve(model, sent.request));
+  /** Whatever happens, the ticket is given back. */
+  private async attempt(attempt: Attempt): Promise<Verdict> {
+    const { model, lane, ticket } = attempt;
     let delivery: Delivery | undefined;
-    let billKnown = true;
     try {
-      if (budget && !reservation) throw state.halted ?? state.haltAtCap(budget.bound(model, sent.request));
-      if (reservation) await state.saved();
-      if (state.halted) throw state.halted;
-      // Time spent waiting for money is not the server's.
-      if (reservation) lane.restart(ticket);
-      billKnown = false;
-      const job = { id: jobId(id), provider: model.provider, model: model.model };
-      const { signal } = ticket.controller;
-      delivery = await this.transport.send({ ...job, request: sent.request, cache_messages: cached }, signal);
-      if ("fault" in delivery) delivery = this.interpret(delivery, lane, ticket);
-      const verdict = appraise(model, sent, delivery);
-      state.record(id, model, verdict);
-      billKnown = "fault" in delivery ? !delivery.fault.maybe_billed : verdict.charged!.cost_usd !== null;
+      const verdict = await attemptCall(this.state, this.transport, attempt);
+      delivery = verdict.delivery;
       return verdict;
     } finally {
-      if (reservation) budget.settle(reservation, billKnown);
       this.scheduler.release(lane, ticket, delivery);
-      if (delivery && "fault" in delivery) this.stopIfHopeless(model, delivery.fault, lane);
+      const stop = delivery && "fault" in delivery && stopFor(model, delivery.fault, lane.health.down !== undefined);
+      // One model's outage leaves the others to go on.
+      if (stop && stop.reason === "unavailable") this.state.report(stop);
+      else if (stop) this.state.halt(stop);
     }
   }
 
-  private interpret(delivery: Delivery & { fault: Fault }, lane: Lane, ticket: Ticket): Delivery {
-    if (ticket.controller.signal.reason === TIMED_OUT) {
-      const seconds = ((performance.now() - ticket.at) / 1000).toFixed(1);
-      return { fault: { kind: "timeout", message: `No whole reply came in ${seconds} s.`, maybe_billed: true } };
+  private parked(model: Model, last: Fault | undefined): Parked {
+    const { halted, stopped, warnings } = this.state;
+    if (!last || stopped?.reason === "interrupted") {
+      return halted ?? new Parked("stopped", stopped?.message ?? "The runner is closed.");
     }
-    // While the model answers other calls, a refusal must be about this one.
-    if (delivery.fault.kind !== "request" || lane.health.probing) return delivery;
-    return { ...rejection(delivery.fault.message), allowances: delivery.allowances };
-  }
-
-  private stopIfHopeless(model: Model, fault: Fault, lane: Lane): void {
-    const stop = stopFor(model, fault, lane.health.down !== undefined);
-    // One model's outage leaves the others to go on.
-    if (stop?.reason === "unavailable") this.state.report(stop);
-    else if (stop) this.state.halt(stop);
+    // Providers put a request id in their errors, so one message stands for each kind of fault.
+    const message = `Calls to ${model.name} failed. ${last.message}`;
+    warnings.add(model.name, { code: "calls_failed", message }, { id: `${model.name} ${last.kind}` });
+    return new Parked("failed", last.message);
   }
 }

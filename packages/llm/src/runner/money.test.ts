@@ -76,6 +76,14 @@ test("the cap is never passed, is nearly used up, and counts across runs", async
   expect(server.requests).toHaveLength(99);
 });
 
+test("a call waits for the money that calls under way give back", async () => {
+  const server = await serve(billed({ input_tokens: 0, output_tokens: 1 }), { latencyMs: 40 });
+  // The cap has room for one call at a time.
+  const options = { env: server.env, prices: { input: 0, output: 10 }, maxCost: 0.015 };
+  const { summary } = await run(options, questions(20, { max_tokens: 1000 }));
+  expect([summary.progress.done, summary.unsettled_usd, server.stats.most_in_flight]).toEqual([20, 0, 1]);
+});
+
 test("a server that bills past the output limit is still held to the cap", async () => {
   const server = await serve(billed({ input_tokens: 1000, output_tokens: 2000 }), { latencyMs: 5 });
   const options = { env: server.env, journal: scratch(), prices: { input: 1, output: 4 }, maxCost: 0.05 };

@@ -15,8 +15,9 @@ import { type Model, unknownPrice } from "../models/model.ts";
 import { DEMO } from "../models/resolve.ts";
 import { costWarnings, usageReport } from "../usage.ts";
 import type { Transport } from "../wire/transport.ts";
+import type { Pending } from "./attempt.ts";
 import type { Forecaster } from "./forecast.ts";
-import { Live, type Pending } from "./live.ts";
+import { Live } from "./live.ts";
 import type { CheckedOptions } from "./options.ts";
 import { joinEmbeddings, requestHash, splitEmbedding, withSettings } from "./requests.ts";
 import type { RunState } from "./state.ts";
@@ -77,8 +78,8 @@ export class JournalledRunner implements OpenRunner {
   };
 
   describe(name = this.options.model): ModelInfo {
-    const { provider, model, context_tokens } = this.state.models.named(name);
-    return { provider, model, context_tokens };
+    const { provider, model, lessons } = this.state.models.named(name);
+    return { provider, model, context_tokens: lessons.context_tokens };
   }
 
   /** Refuses a model that this run cannot use, before anything is paid for. */

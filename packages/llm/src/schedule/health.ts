@@ -3,7 +3,7 @@ import type { Fault } from "../wire/transport.ts";
 /** This many first attempts failing in a row means that the fault is the server's and not the calls'. */
 const STREAK = 8;
 /** Failed probes before giving up: about 6 s for a server that never answered, and 30 s for one that did. */
-const PROBES = { unproven: 7, proven: 10, refusedRequest: 3, rateLimited: 12 };
+const PROBES = { unproven: 7, proven: 10, refusedRequest: 3, rateLimited: 15 };
 const LONGEST_BACKOFF = 80;
 
 /** The wait before a retry, in doublings of `baseMs`. */
@@ -35,7 +35,8 @@ export class Health {
   /** Returns how long to send nothing. */
   failed(fault: Fault, call: { probe: boolean; retry: boolean }): number {
     if (!call.probe) {
-      if (!call.retry && fault.kind !== "rate") this.streak++;
+      // A retry that fails again may be a bad call, but a refusal for rate is never about the call.
+      if (!call.retry || fault.kind === "rate") this.streak++;
       return 0;
     }
     let allowed = this.proven ? PROBES.proven : PROBES.unproven;

@@ -40,6 +40,7 @@ const DEFAULT_PAUSE = 10;
 export class Lane {
   readonly health: Health;
   readonly flying = new Set<Ticket>();
+  private readonly held = new Set<Ticket>();
   private readonly first: Waiter[] = [];
   private readonly rest: Waiter[] = [];
   private readonly window = new Window();
@@ -70,7 +71,7 @@ export class Lane {
   wait(now: number): number {
     const next = this.queue()[0];
     if (!next || this.flying.size >= this.room(now)) return Number.POSITIVE_INFINITY;
-    let wait = Math.max(this.pausedUntil - now, this.throttle.wait(now));
+    let wait = Math.max(this.pausedUntil - now, this.throttle.wait(now), this.window.wait(this.flying.size, now));
     for (const [resource, meter] of this.meters) {
       wait = Math.max(wait, meter.wait(next[0].need[resource], now, this.flying.size === 0));
     }
@@ -90,6 +91,7 @@ export class Lane {
       this.meters.get(resource)?.draw(applicant.need[resource], now);
     }
     this.throttle.sent(now);
+    this.window.sent(this.flying.size + 1, now);
     const ticket: Ticket = {
       ...applicant,
       controller: new AbortController(),
@@ -102,9 +104,21 @@ export class Lane {
     resolve(ticket);
   }
 
-  /** Starts a ticket's clock again, for a call that was held up after it was admitted. */
-  restart(ticket: Ticket): void {
+  /** Stops a ticket's clock while its call waits for money, which is no fault of the server's. */
+  hold(ticket: Ticket): void {
+    ticket.at = Number.POSITIVE_INFINITY;
+    this.held.add(ticket);
+  }
+
+  resume(ticket: Ticket): void {
+    this.held.delete(ticket);
     ticket.at = performance.now();
+    ticket.inFlight = this.flying.size - this.held.size;
+  }
+
+  leave(ticket: Ticket): void {
+    this.held.delete(ticket);
+    this.flying.delete(ticket);
   }
 
   turnAway(): void {
@@ -129,6 +143,7 @@ export class Lane {
       const amount = ticket.need[resource];
       const call = { at: ticket.at, drawn: ticket.drawn[resource], amount, refused: fault?.kind === "rate" };
       this.meters.get(resource)!.read(allowance, call, this.drawn[resource], now);
+      if (resource === "requests" && ticket.probe) this.window.invited(allowance.remaining);
       exhausted ||= allowance.remaining < amount;
     }
     if (fault) this.failed(ticket, fault, exhausted, now);

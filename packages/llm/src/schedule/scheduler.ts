@@ -15,8 +15,6 @@ export const TIMED_OUT = Symbol("timed out");
 
 const SWEEP_MS = 100;
 const LONG_WAIT_MS = 5000;
-/** Calls leave in small groups, so that an early refusal is heard before the rest have gone. */
-const BURST = 32;
 
 /** Shares the concurrency limit among the models' lanes, and keeps their clocks. */
 export class Scheduler {
@@ -51,7 +49,7 @@ export class Scheduler {
 
   /** Ends an attempt; one with no delivery was never sent. */
   release(lane: Lane, ticket: Ticket, delivery?: Delivery): void {
-    lane.flying.delete(ticket);
+    lane.leave(ticket);
     this.flying--;
     if (delivery) lane.learn(ticket, delivery, performance.now());
     if (lane.health.down) lane.turnAway();
@@ -82,7 +80,6 @@ export class Scheduler {
     clearTimeout(this.timer);
     const now = performance.now();
     let soonest = Number.POSITIVE_INFINITY;
-    let admitted = 0;
     for (let passed = 0; passed < this.lanes.length && this.flying < this.options.maxConcurrent; ) {
       const lane = this.lanes[this.turn++ % this.lanes.length]!;
       const wait = lane.wait(now);
@@ -95,10 +92,8 @@ export class Scheduler {
       lane.admit(now);
       this.flying++;
       passed = 0;
-      if (++admitted === BURST) break;
     }
-    if (admitted === BURST) this.soon();
-    else if (Number.isFinite(soonest)) this.timer = setTimeout(() => this.pump(), Math.min(Math.ceil(soonest), 60_000));
+    if (Number.isFinite(soonest)) this.timer = setTimeout(() => this.pump(), Math.min(Math.ceil(soonest), 60_000));
     if (this.flying > 0) this.sweeper ??= setInterval(() => this.sweep(), SWEEP_MS);
     else {
       clearInterval(this.sweeper);

@@ -25,7 +25,8 @@ function post(client: Client, job: Job, limitField: LimitField, exchange: Exchan
   if ("anthropic" in client) {
     if (request.kind !== "chat") throw new Error(`${job.provider} has no embeddings.`);
     exchange.headers = versionHeader(request);
-    return client.anthropic.messages.create(messagesBody(job, request), options).asResponse();
+    // `messages.create` prints a warning for every call to a model that is due to retire.
+    return client.anthropic.post("/v1/messages", { ...options, body: messagesBody(job, request) }).asResponse();
   }
   if (request.kind === "chat") {
     return client.openai.chat.completions.create(chatBody(job, request, limitField), options).asResponse();

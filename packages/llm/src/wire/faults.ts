@@ -7,11 +7,13 @@ const MESSAGE_LENGTH = 600;
 const BILLING =
   /insufficient_quota|credit.balance|spend(ing)?.limit|usage_limit_exceeded|blocked_api_access|reached your specified|available credits|billing_(error|hard|not)/i;
 const DAILY_QUOTA = /per.?day|\((TPD|RPD)\)/i;
-const BAD_KEY = /api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key/i;
+const BAD_KEY =
+  /(organization|account).{0,20}(disabled|deactivated|suspended)|api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key/i;
 const BAD_MODEL =
   /model_not_found|model_decommissioned|DeploymentNotFound|(unknown|invalid|not a valid|no such) model|model.{0,80}(not found|does not exist)/i;
 const FILTERED = /content.?(filter|policy|management)|moderation|flagged|invalid_prompt/i;
-const TOO_LONG = /context.(length|window|size)|prompt is too long|too many tokens|too large|reduce the length/i;
+const TOO_LONG =
+  /context.(length|window|size)|prompt is too long|too many tokens|(request|input|prompt|payload|image).{0,20}too large|reduce the length/i;
 /** The model wrote something, but not what the schema asks for. */
 const OFF_SCHEMA = /json_validate_failed/;
 

@@ -170,6 +170,18 @@ test.each([
   expect(server.requests).toHaveLength(1);
 });
 
+test("room for reasoning never makes a request too long for its model", async () => {
+  const error = { message: "This model's maximum context length is 4096 tokens." };
+  const server = await serve(({ body, prompt }) => {
+    if (body.max_tokens > 4096) return { status: 400, error };
+    return prompt === "Question 0" ? { text: "", reasoning: "Hmm", finish: "length" } : "4";
+  });
+  const options = { env: server.env, journal: openJournal() };
+  await run(options, questions(1));
+  const { replies } = await run(options, questions(2));
+  expect(replies).toMatchObject([{ finish: "length" }, { text: "4" }]);
+});
+
 test("embeddings keep their order and values, however many there are", async () => {
   const server = await serve(({ messages }) => ({
     embeddings: messages.map(({ content }) => [Number(content), 0.25]),
