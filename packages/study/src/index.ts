@@ -4,6 +4,7 @@ export * from "./file/flags.ts";
 export * from "./file/study.ts";
 export * from "./kinds/conjoint/file.ts";
 export * from "./kinds/focus-group/index.ts";
+export { runBatches } from "./run/batches.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";
 export { findRunFolder, isRunFolder } from "./run/folder.ts";
 export { type ForecastOptions, forecastStudy, type StudyForecast } from "./run/forecast.ts";

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
+import { batch } from "./batch.ts";
 import { demo } from "./demo.ts";
+import { doctor } from "./doctor.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
 import { report } from "./report.ts";
@@ -23,4 +25,6 @@ export const commands: ((program: Command) => void)[] = [
   maxdiff,
   transcript,
   code,
+  batch,
+  doctor,
 ];
