@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { batch } from "./batch.ts";
 import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
-import { batch } from "./batch.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { exportCommand } from "./export.ts";
