@@ -1,5 +1,5 @@
 import { InputError } from "./errors.ts";
-import { getColumn, type NumberColumn, placeOf, type Table, type TextColumn } from "./table.ts";
+import { cellAt, findColumn, getColumn, type NumberColumn, placeOf, type Table, type TextColumn } from "./table.ts";
 import { columnBuilder } from "./table-builder.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -59,4 +59,10 @@ export function weightColumn(table: Table, name: string): NumberColumn {
     throw new InputError(`${table.source ?? "The table"} has no positive weight in column "${column.name}".`);
   }
   return column;
+}
+
+/** Whether a table says of itself, in a column of that name, that it is `synthetic` or `simulated`. */
+export function isMarked(table: Table, mark: "synthetic" | "simulated"): boolean {
+  const column = findColumn(table, mark);
+  return column !== undefined && /^(true|1)$/i.test(String(cellAt(column, 0)));
 }

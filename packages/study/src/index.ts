@@ -1,3 +1,4 @@
+export type { FileAnalysis } from "./file/analysis.ts";
 export { FileError, type LocatedProblem, parseSource, type SourceDocument, sourceOf } from "./file/document.ts";
 export { confine } from "./file/files.ts";
 export * from "./file/flags.ts";

@@ -1,11 +1,7 @@
-import type { Analysis } from "@sondage/core";
-import type { ChoiceFileOptions, FileAnalysis } from "@sondage/study";
+import type { ChoiceFileOptions } from "@sondage/study";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { printAnalysis, type ReportFlag } from "../analysis.ts";
 import { anyNumber, commaList, repeated } from "../options.ts";
-
-interface ReportFlag {
-  report?: string;
-}
 
 /** `--reference A=LEVEL`, once for each attribute. */
 function references(text: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -22,14 +18,6 @@ function withSampleOptions(command: Command): Command {
     .option("--by <column>", "compare this column's groups; may be repeated", repeated)
     .addOption(se.choices(["cr0", "cr1", "cr2"]))
     .option("--report <file>", "also write the report, as .html, .md or .txt");
-}
-
-async function print({ result, report }: FileAnalysis<Analysis>, flags: ReportFlag, command: Command): Promise<void> {
-  const output = (await import("../output.ts")).outputFor(command);
-  output.result(result, report);
-  if (flags.report === undefined) return;
-  await (await import("@sondage/study")).writeReport(flags.report, report);
-  output.notice(`\nReport: ${flags.report}`);
 }
 
 export function conjoint(program: Command): void {
@@ -52,7 +40,7 @@ export function conjoint(program: Command): void {
     .option("--human <file>", "people's answers, with the same columns, to set beside these");
   withSampleOptions(command).action(async (path: string, flags: ChoiceFileOptions & ReportFlag & { irr?: number }) => {
     const { analyseChoiceFile } = await import("@sondage/study");
-    await print(await analyseChoiceFile(path, { ...flags, correctReliability: flags.irr }), flags, command);
+    await printAnalysis(await analyseChoiceFile(path, { ...flags, correctReliability: flags.irr }), flags, command);
   });
 }
 
@@ -67,6 +55,6 @@ export function maxdiff(program: Command): void {
     .option("--respondent <column>", "who answered", "respondent");
   withSampleOptions(command).action(async (path: string, flags) => {
     const { analyseMaxDiffFile } = await import("@sondage/study");
-    await print(await analyseMaxDiffFile(path, flags), flags, command);
+    await printAnalysis(await analyseMaxDiffFile(path, flags), flags, command);
   });
 }

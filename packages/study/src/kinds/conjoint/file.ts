@@ -11,9 +11,10 @@ import {
   marketSchema,
   maxDiffScores,
 } from "@sondage/conjoint";
-import { type Analysis, cellAt, findColumn, InputError, type Table, textSchema } from "@sondage/core";
-import { conjointFindings, type HumanComparison, maxDiffFindings, type Report } from "@sondage/report";
+import { type Analysis, findColumn, InputError, textSchema } from "@sondage/core";
+import { conjointFindings, type HumanComparison, maxDiffFindings } from "@sondage/report";
 import { z } from "zod";
+import { type FileAnalysis, type FileOptions, reportHead, tableMarks } from "../../file/analysis.ts";
 import { checkSource, locate, under } from "../../file/document.ts";
 import { type Files, filesIn } from "../../file/files.ts";
 import { compareWithPeople, withComparison } from "./human.ts";
@@ -24,48 +25,11 @@ const designFileSchema = designSchema.extend({
   market: marketSchema.optional(),
 });
 
-interface FileOptions {
-  /** No path may lead outside this folder. */
-  root?: string;
-}
-
 export interface ChoiceFileOptions extends FileOptions, Partial<Omit<ConjointOptions, "design">> {
   /** A YAML or JSON file with a design, or a conjoint's study file. */
   design?: string;
   /** A table of people's answers, with the same outcome, respondent and attribute columns. */
   human?: string;
-}
-
-export interface FileAnalysis<A> {
-  result: A & Marks;
-  report: Report;
-}
-
-interface Marks {
-  synthetic: boolean;
-  simulated: boolean;
-}
-
-/** What a run's own tables say of themselves. */
-function marksOf(table: Table): Marks {
-  const marked = (name: string): boolean => {
-    const column = findColumn(table, name);
-    return column !== undefined && /^(true|1)$/i.test(String(cellAt(column, 0)));
-  };
-  return { synthetic: marked("synthetic"), simulated: marked("simulated") };
-}
-
-function reportHead(
-  path: string,
-  kind: string,
-  { synthetic, simulated, warnings }: Analysis & Marks,
-): Omit<Report, "sections"> {
-  return {
-    title: basename(path),
-    kind,
-    source: simulated ? "simulated" : synthetic ? "synthetic" : "supplied",
-    warnings,
-  };
 }
 
 async function readDesign(files: Files, name: string): Promise<z.output<typeof designFileSchema>> {
@@ -89,7 +53,7 @@ export async function analyseChoiceFile(
   if (outcome === undefined) throw new InputError("Name the column that holds the choice or rating, with --outcome.");
   if (respondent === undefined) throw new InputError("Name the column that says who answered, with --respondent.");
   const table = await files.table(path);
-  const marks = marksOf(table);
+  const marks = tableMarks(table);
   const correctReliability = given.correctReliability ?? (given.repeatOf !== undefined && !marks.synthetic);
   const market = given.market ?? (given.task === undefined ? undefined : design?.market);
   const options = { ...given, outcome, respondent, design, market, correctReliability };
@@ -118,6 +82,6 @@ export async function analyseMaxDiffFile(
   options: MaxDiffOptions & FileOptions,
 ): Promise<FileAnalysis<Analysis>> {
   const table = await filesIn(".", options.root).table(path);
-  const result = { ...maxDiffScores(table, options), ...marksOf(table) };
+  const result = { ...maxDiffScores(table, options), ...tableMarks(table) };
   return { result, report: { ...reportHead(path, "MaxDiff analysis", result), ...maxDiffFindings(result, result) } };
 }
