@@ -12,7 +12,7 @@ export {
   type Flag,
   type TextCheck,
 } from "./checks/check.ts";
-export { type CheckResult, checkMaterials, type MaterialChecks, textChecks } from "./checks/run.ts";
+export { type CheckResult, checkMaterials, type MaterialChecks, registerTextCheck } from "./checks/run.ts";
 export { type Design, type DesignRow, factorialDesign, replicateDesign, shuffleDesign } from "./design.ts";
 export { type Generation, generateMaterials, type Revision, regenerateMaterials } from "./generate.ts";
 export {

@@ -113,7 +113,7 @@ export async function rateMaterials(
           rater: rater.name,
           dimension,
           rating: outcome?.status === "valid" ? outcome.value[asked.indexOf(dimension)]! : null,
-          model: rater.model ?? runner.describe().model,
+          rater_model: rater.model ?? runner.describe().model,
           persona: rater.persona,
           status: each.parked ? parkedStatus(each.parked) : each.value.status,
           response_text: outcome?.reply.text ?? null,

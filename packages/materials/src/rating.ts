@@ -11,7 +11,7 @@ export interface Rating {
   /** `null` when there is no usable rating. */
   rating: number | null;
   /** The model behind a synthetic rater. Raters on one model are not independent. */
-  model?: string;
+  rater_model?: string;
   persona?: string;
   /** The text that a person saw, by which a rating of an earlier wording is recognised. */
   text?: string;
@@ -25,6 +25,8 @@ export interface RatingSet {
   scale: Scale;
   ratings: Rating[];
   warnings: string[];
+  /** The table said that its ratings were made up. */
+  simulated?: boolean;
 }
 
 /** The long table that both tiers share, which `readRatings` reads back. */

@@ -5,6 +5,7 @@ import {
   findColumn,
   fold,
   InputError,
+  isMarked,
   numberColumn,
   placeOf,
   range,
@@ -45,7 +46,7 @@ export function repeatGuard(): (rating: Rating, place: string) => void {
   };
 }
 
-/** Anyone's ratings, from the columns `material_id`, `condition`, `rater`, `dimension`, `rating` and maybe `model`. */
+/** Anyone's ratings, from the columns `material_id`, `condition`, `rater`, `dimension`, `rating` and maybe `rater_model`. */
 export function readRatings(data: Data, options: RatingTableOptions = {}): RatingSet {
   const table = asTable(data);
   if (table.length === 0) throw new InputError(`${table.source ?? "The table"} holds no ratings.`);
@@ -53,7 +54,7 @@ export function readRatings(data: Data, options: RatingTableOptions = {}): Ratin
   const levels = levelsIn(table, factors);
   const id = requiredLabels(table, "material_id");
   const [rater, dimension] = [sameSpelling(table, "rater"), sameSpelling(table, "dimension")];
-  const model = factors.includes("model") ? undefined : findColumn(table, "model");
+  const model = findColumn(table, "rater_model");
   const text = findColumn(table, "text");
   const { values } = numberColumn(table, "rating");
   const warnings: string[] = [];
@@ -71,7 +72,7 @@ export function readRatings(data: Data, options: RatingTableOptions = {}): Ratin
       rater: rater(row),
       dimension: dimension(row),
       rating: Number.isNaN(value) ? null : value,
-      model: (model && labelAt(model, row)) ?? undefined,
+      rater_model: (model && labelAt(model, row)) ?? undefined,
       text: (text && labelAt(text, row)) ?? undefined,
     };
     const place = placeOf(table, row);
@@ -94,7 +95,8 @@ export function readRatings(data: Data, options: RatingTableOptions = {}): Ratin
   if (ratings.length < table.length) {
     warnings.push(`Left out for want of a condition: ${counted(table.length - ratings.length, "rating")}.`);
   }
-  return { factors, scale: scale ?? assumedScale(values, warnings), ratings, warnings };
+  const simulated = isMarked(table, "simulated");
+  return { factors, scale: scale ?? assumedScale(values, warnings), ratings, warnings, simulated };
 }
 
 /** Labels that differ only in case or spacing are one, spelt as it first was. */

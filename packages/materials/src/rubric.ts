@@ -3,7 +3,7 @@ import { z } from "zod";
 
 /** Columns of the tables that this package writes. A dimension or factor of the same name would overwrite one. */
 const RESERVED = new Set(
-  `material_id original_material_id condition condition_id text rater dimension dimensions rating model persona status
+  `material_id original_material_id condition condition_id text rater dimension dimensions rating rater_model persona status
   scale_min scale_max response_text source round blinding_seed generator served_model version replicate system prompt
   revision replaces reason synthetic simulated levels attention`.split(/\s+/),
 );

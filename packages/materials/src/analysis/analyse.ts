@@ -70,7 +70,7 @@ export function analyseRatings(set: RatingSet, given: AnalysisOptions = {}): Rat
       value: rating,
     })),
   );
-  const raterModels = [...new Set(set.ratings.flatMap((each) => each.model ?? []))];
+  const raterModels = [...new Set(set.ratings.flatMap((each) => each.rater_model ?? []))];
   const shared = raterModels.length > 0 && new Set(set.ratings.map((each) => each.rater)).size > raterModels.length;
   const coefficients = agreement.estimates
     .filter((row) => row.level !== "ratio")

@@ -95,7 +95,7 @@ describe("ratings", () => {
       ],
     };
     expect(analyse(texts).raters).toBe("random");
-    const found = analyseRatings(readRatings(rowsOf(texts, { model: "m" })));
+    const found = analyseRatings(readRatings(rowsOf(texts, { rater_model: "m" })));
     expect(found.raters).toBe("fixed");
     expect(found.warnings.join()).toMatch(/this model only.*share a model/);
   });

@@ -36,11 +36,11 @@ export const difference = (a: Levels, b: Levels): Term[] => [
 
 /** Personas on one model are one source of opinion, so the model is the rater, and they are its repeated readings. */
 function independentRatings(ratings: Rating[]): Rating[] {
-  if (ratings.every((each) => each.model === undefined)) return ratings;
-  const readings = groupBy(ratings, (each) => JSON.stringify([each.material_id, each.model ?? each.rater]));
+  if (ratings.every((each) => each.rater_model === undefined)) return ratings;
+  const readings = groupBy(ratings, (each) => JSON.stringify([each.material_id, each.rater_model ?? each.rater]));
   return [...readings.values()].map((own) => {
     const first = own[0]!;
-    return { ...first, rater: first.model ?? first.rater, rating: mean(own.map((each) => each.rating!)) };
+    return { ...first, rater: first.rater_model ?? first.rater, rating: mean(own.map((each) => each.rating!)) };
   });
 }
 

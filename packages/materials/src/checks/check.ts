@@ -54,7 +54,7 @@ export interface CheckInput {
   settings: CheckSettings;
 }
 
-/** A local check. Give your own to `checkMaterials`. */
+/** A local check. Give your own to `checkMaterials` or `registerTextCheck`. */
 export interface TextCheck {
   name: string;
   /** Run for each factor as well as for the cells. Otherwise it runs once, with the cells as its groups. */

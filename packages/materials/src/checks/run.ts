@@ -20,8 +20,8 @@ const completenessCheck: TextCheck = {
   },
 };
 
-/** The built-in checks, in the order in which they are reported. */
-export const textChecks: readonly TextCheck[] = [
+/** In the order in which they are reported. */
+const textChecks: TextCheck[] = [
   completenessCheck,
   lengthCheck,
   readabilityCheck,
@@ -30,6 +30,14 @@ export const textChecks: readonly TextCheck[] = [
   duplicatesCheck,
   rulesCheck,
 ];
+
+/** Adds a check to every later `checkMaterials` and study in this process. */
+export function registerTextCheck(check: TextCheck): void {
+  if (textChecks.some((each) => each.name === check.name)) {
+    throw new InputError(`There is already a text check called "${check.name}". Give this one another name.`);
+  }
+  textChecks.push(check);
+}
 
 export interface CheckResult extends Required<Finding> {
   check: string;

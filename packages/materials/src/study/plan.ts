@@ -1,7 +1,7 @@
 import { checked, type Data, InputError, textSchema, within } from "@sondage/core";
 import { z } from "zod";
 import { groupingsOf, resolveTargets, targetsSchema } from "../analysis/targets.ts";
-import { checkSettingsSchema, type TextCheck } from "../checks/check.ts";
+import { checkSettingsSchema } from "../checks/check.ts";
 import { chosenChecks } from "../checks/run.ts";
 import { type Design, excludeSchema, factorialDesign, factorsSchema } from "../design.ts";
 import { generationSchema, reviewGeneration } from "../generate.ts";
@@ -65,7 +65,6 @@ export interface PlanInputs {
   /** The tables that `texts` and `human_ratings` name. */
   texts?: Data;
   humanRatings?: Data;
-  extraChecks?: readonly TextCheck[];
 }
 
 const refusal = (key: string, message: string) => new InputError(message, { path: [key] });
@@ -78,7 +77,7 @@ export function planMaterials(given: MaterialsSpec, inputs: PlanInputs = {}): Ma
   const cells = "design" in origin ? origin.design.rows : origin.supplied.materials;
   const warnings =
     "design" in origin ? within(["generate"], () => reviewGeneration(origin.design, spec.generate!)) : [];
-  within(["checks"], () => chosenChecks(spec.checks.skip, inputs.extraChecks));
+  within(["checks"], () => chosenChecks(spec.checks.skip));
 
   const groupings = groupingsOf(cells, factors);
   const targets = resolveTargets(spec.targets, groupings, Object.keys(spec.dimensions ?? {}));
@@ -112,7 +111,10 @@ function originOf(spec: MaterialsPlan["spec"], texts: Data | undefined): Materia
 
 function readHuman(data: Data, spec: MaterialsPlan["spec"], factors: string[]): RatingSet {
   const human = readRatings(data, { condition: factors, scale: spec.scale });
-  return { ...human, factors, ratings: human.ratings.map(({ model: _, ...rating }) => rating) };
+  if (human.ratings.some((each) => each.rater_model !== undefined)) {
+    throw new InputError("These ratings are by models. Name the file that holds people's ratings.");
+  }
+  return human;
 }
 
 export function materialsModels({ spec }: MaterialsPlan): string[] {

@@ -1,7 +1,7 @@
 import { type Analysis, type Counts, countStatuses, type Estimate, groupBy, isInputError } from "@sondage/core";
 import { type AnalysisOptions, analyseRatings, type RatingAnalysis } from "../analysis/analyse.ts";
 import { compareGenerators, compareTiers, type TierComparison } from "../analysis/compare.ts";
-import type { Flag, TextCheck } from "../checks/check.ts";
+import type { Flag } from "../checks/check.ts";
 import { checkMaterials, type MaterialChecks } from "../checks/run.ts";
 import { conditionOf, type MaterialSet } from "../material.ts";
 import { counted } from "../numbers.ts";
@@ -41,22 +41,19 @@ export function attentionList({ factors, materials }: MaterialSet, flags: readon
 }
 
 /** All three tiers of a run, finished or not. */
-export function analyseMaterials(
-  plan: MaterialsPlan,
-  run: MaterialsRun,
-  extraChecks: readonly TextCheck[] = [],
-): MaterialsResults {
+export function analyseMaterials(plan: MaterialsPlan, run: MaterialsRun): MaterialsResults {
   const { spec, factors } = plan;
   const set = { factors, materials: run.materials };
   const options = { targets: spec.targets, minMargin: spec.min_margin, equivalenceBound: spec.equivalence_bound };
   const warnings = [...plan.warnings, ...selectionWarnings(plan, run)];
+  if (plan.human?.simulated) warnings.push("The ratings that stand for people's are simulated. No person gave them.");
   const synthetic: RatingSet = { factors, scale: spec.scale, ratings: run.ratings, warnings: [] };
   const human = plan.human && ofTheseTexts(plan.human, set, warnings);
   const byModels = analyseTier("Model raters", synthetic, options, warnings);
-  const byPeople = human && analyseTier("People", human, options, warnings);
+  const byPeople = human && analyseTier(human.simulated ? "Simulated people" : "People", human, options, warnings);
   const tiers = byModels && byPeople && compareTiers(synthetic, human, options);
 
-  const checks = checkMaterials(set, spec.checks, extraChecks);
+  const checks = checkMaterials(set, spec.checks);
   const attention = attentionList(set, [...checks.flags, ...(byModels?.flags ?? []), ...(byPeople?.flags ?? [])]);
   const from = (source: Estimate["source"], rows: Estimate[] = []) => rows.map((row) => ({ ...row, source }));
   const written = [...run.materials, ...run.retired].flatMap((each) => each.provenance ?? []);

@@ -1,7 +1,7 @@
 import { groupBy, type Runner, type Status } from "@sondage/core";
 import { hasLevels } from "../analysis/dimension-model.ts";
 import { groupingsOf, resolveTargets } from "../analysis/targets.ts";
-import type { Flag, TextCheck } from "../checks/check.ts";
+import type { Flag } from "../checks/check.ts";
 import { checkMaterials } from "../checks/run.ts";
 import { generateMaterials, type Revision, regenerateMaterials } from "../generate.ts";
 import type { Material, MaterialSet } from "../material.ts";
@@ -21,22 +21,14 @@ export interface MaterialsRun {
   screening: Rating[];
 }
 
-export interface MaterialsOptions extends RunOptions {
-  extraChecks?: readonly TextCheck[];
-}
-
 const isUnanswered = (status: Status | undefined): boolean => status === "failed" || status === "pending";
 
 const isUnfinished = (set: MaterialSet): boolean => set.materials.some((each) => isUnanswered(each.provenance?.status));
 
 /** Writes, repairs, rates and chooses texts. A step that depends on a whole earlier one waits until that is answered. */
-export async function runMaterials(
-  plan: MaterialsPlan,
-  runner: Runner,
-  options: MaterialsOptions,
-): Promise<MaterialsRun> {
+export async function runMaterials(plan: MaterialsPlan, runner: Runner, options: RunOptions): Promise<MaterialsRun> {
   const { spec, origin, factors } = plan;
-  const flagsOf = (set: MaterialSet): Flag[] => checkMaterials(set, spec.checks, options.extraChecks).flags;
+  const flagsOf = (set: MaterialSet): Flag[] => checkMaterials(set, spec.checks).flags;
   let set =
     "design" in origin ? await generateMaterials(origin.design, spec.generate!, runner, options) : origin.supplied;
   let retired: Material[] = [];

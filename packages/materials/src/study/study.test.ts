@@ -158,7 +158,7 @@ describe("a run", () => {
   it("leaves out people's ratings of a text that has since changed", async () => {
     const { run } = await study();
     const texts = new Map(run.materials.map((each, i) => [each.material_id, i === 0 ? "An older draft." : each.text]));
-    const ratings = run.ratings.map((each) => ({ ...each, text: texts.get(each.material_id) }));
+    const ratings = run.ratings.map((each) => ({ ...each, rater_model: undefined, text: texts.get(each.material_id) }));
     const humanRatings = ratingRows({ factors: ["frame", "speaker"], scale: [1, 7], ratings });
     const { results } = await study({}, demoRunner(), { humanRatings });
     expect(results.warnings.join()).toMatch(/left out 6 ratings/);
