@@ -220,6 +220,9 @@ importers:
       '@sondage/focus-group':
         specifier: workspace:^
         version: link:../focus-group
+      '@sondage/instruments':
+        specifier: workspace:^
+        version: link:../instruments
       '@sondage/llm':
         specifier: workspace:^
         version: link:../llm

@@ -2,10 +2,12 @@ import type { Command } from "commander";
 import { batch } from "./batch.ts";
 import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
+import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
+import { power } from "./power.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { transcript } from "./transcript.ts";
@@ -21,6 +23,8 @@ export const commands: ((program: Command) => void)[] = [
   run,
   report,
   exportCommand,
+  correct,
+  power,
   conjoint,
   maxdiff,
   transcript,

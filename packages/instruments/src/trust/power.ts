@@ -10,7 +10,7 @@ import {
 import { z } from "zod";
 
 const SOURCE_HELP =
-  "Say where the spread of people's answers comes from: pilot (people that you asked), published (an earlier study " +
+  "Give the variance source. Say where the spread of people's answers comes from: pilot (people that you asked), published (an earlier study " +
   "of people) or assumed. Personas vary less than people do, so their spread would give too small a sample.";
 
 const positive = z.number().positive("This must be above 0.");
