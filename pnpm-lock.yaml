@@ -226,9 +226,15 @@ importers:
       '@sondage/llm':
         specifier: workspace:^
         version: link:../llm
+      '@sondage/materials':
+        specifier: workspace:^
+        version: link:../materials
       '@sondage/panels':
         specifier: workspace:^
         version: link:../panels
+      '@sondage/stats':
+        specifier: workspace:^
+        version: link:../stats
       d3-array:
         specifier: ^3.2.5
         version: 3.2.5
@@ -300,12 +306,18 @@ importers:
       '@sondage/llm':
         specifier: workspace:^
         version: link:../llm
+      '@sondage/materials':
+        specifier: workspace:^
+        version: link:../materials
       '@sondage/panels':
         specifier: workspace:^
         version: link:../panels
       '@sondage/report':
         specifier: workspace:^
         version: link:../report
+      '@sondage/stats':
+        specifier: workspace:^
+        version: link:../stats
       '@sondage/tables':
         specifier: workspace:^
         version: link:../tables

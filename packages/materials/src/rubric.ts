@@ -5,7 +5,7 @@ import { z } from "zod";
 const RESERVED = new Set(
   `material_id original_material_id condition condition_id text rater dimension dimensions rating rater_model persona status
   scale_min scale_max response_text source round blinding_seed generator served_model version replicate system prompt
-  revision replaces reason synthetic simulated levels attention`.split(/\s+/),
+  revision replaces reason synthetic simulated levels material attention`.split(/\s+/),
 );
 
 /** A check on a record's keys, which become column names. */

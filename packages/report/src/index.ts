@@ -9,6 +9,7 @@ export * from "./kinds/conjoint/conjoint.ts";
 export * from "./kinds/conjoint/maxdiff.ts";
 export { correctedTableReport } from "./kinds/corrected-table.ts";
 export * from "./kinds/focus-group.ts";
+export * from "./kinds/materials/materials.ts";
 export * from "./kinds/power.ts";
 export * from "./kinds/synthesis.ts";
 export { transcriptReport, turnsBlock } from "./kinds/transcript.ts";

@@ -5,6 +5,8 @@ export * from "./file/flags.ts";
 export * from "./file/study.ts";
 export * from "./kinds/conjoint/file.ts";
 export * from "./kinds/focus-group/index.ts";
+export * from "./kinds/materials/files.ts";
+export * from "./kinds/materials/sheets.ts";
 export * from "./kinds/survey-planning.ts";
 export { runBatches } from "./run/batches.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";

@@ -70,6 +70,8 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   /** The whole file: `commonKeys`, `kind` and its own keys. */
   schema: z.ZodType<Spec>;
   prompts: P;
+  /** The study without the models that its own keys name, for when `--model` replaces them all. */
+  withoutModels?(spec: Spec): Spec;
   /** Reads and checks every input. An `InputError` with a `path` into the file is given its line. */
   prepare(spec: Spec, context: Preparation): Promise<Plan>;
   /** The models that it names besides `model`. The first stands in when the file has no `model`. */

@@ -7,6 +7,7 @@ import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
+import { materials, reliability } from "./materials.ts";
 import { power } from "./power.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
@@ -27,6 +28,8 @@ export const commands: ((program: Command) => void)[] = [
   power,
   conjoint,
   maxdiff,
+  materials,
+  reliability,
   transcript,
   code,
   batch,

@@ -25,6 +25,8 @@ const optionsSchema = z.strictObject({
 export type AnalysisOptions = z.input<typeof optionsSchema>;
 
 export interface RatingAnalysis extends Analysis {
+  /** Who rated, as a report should call them. */
+  name: string;
   scale: Scale;
   min_margin: number;
   equivalence_bound: number;
@@ -88,6 +90,7 @@ export function analyseRatings(set: RatingSet, given: AnalysisOptions = {}): Rat
       ...interactionWarnings(estimates, equivalenceBound),
       ...agreement.warnings,
     ],
+    name: tierName(set),
     scale: set.scale,
     min_margin: minMargin,
     equivalence_bound: equivalenceBound,
@@ -104,8 +107,15 @@ export function analyseRatings(set: RatingSet, given: AnalysisOptions = {}): Rat
       ...whole.components,
     })),
     counts: agreement.counts,
-    flags: recoveries.flatMap((each) => each.flags),
+    flags: recoveries
+      .flatMap((each) => each.flags)
+      .map((flag) => ({ ...flag, reason: `${tierName(set)} ${flag.reason}` })),
   };
+}
+
+export function tierName({ ratings, simulated }: RatingSet): string {
+  if (ratings.some((each) => each.rater_model !== undefined)) return "Model raters";
+  return simulated ? "Simulated people" : "People";
 }
 
 function raterWarnings(fixed: boolean, models: string[], shared: boolean): string[] {

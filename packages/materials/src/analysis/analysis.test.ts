@@ -109,6 +109,17 @@ describe("ratings", () => {
   });
 });
 
+describe("the texts that a verdict needs", () => {
+  // With an SD of 1: 2((1.645 + 1.282) / 0.36)² = 132.2 to show equivalence, and 2(1.960 + 0.842)² = 15.7 to show a gap of 1.
+  it.each([
+    [[2, 3, 4], 133],
+    [[3, 4, 5], 16],
+  ])("for %s against 2,3,4 are %s", (c, needed) => {
+    const { off_target } = analyse({ a: [7, 6], b: [2, 3, 4], c }, { equivalenceBound: 0.36 });
+    expect(off_target).toMatchObject([{ verdict: "inconclusive", texts_needed: needed }]);
+  });
+});
+
 describe("several factors", () => {
   const analyseCells = (cells) => {
     const rows = rowsOf(cells).map((row) => ({ ...row, frame: row.condition[0], speaker: row.condition[1] }));

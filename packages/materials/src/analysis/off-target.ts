@@ -1,6 +1,6 @@
 import { type EquivalenceVerdict, equivalenceTest, unitsForEquivalence } from "@sondage/stats";
 import { pairsOf } from "../numbers.ts";
-import { type DimensionModel, difference } from "./dimension-model.ts";
+import { type Contrast, type DimensionModel, difference } from "./dimension-model.ts";
 import type { Grouping, Target } from "./targets.ts";
 
 /** Two levels that should not differ on a dimension. */
@@ -16,7 +16,7 @@ export interface OffTarget {
   bound: number;
   p_value: number | null;
   verdict: EquivalenceVerdict;
-  /** Per level, for an 80% chance of `equivalent` if they do not differ. `null` if unknown, or if it takes more raters. */
+  /** Per level, for an 80% chance of a verdict if this is the true difference. `null` if unknown, or out of reach. */
   texts_needed: number | null;
 }
 
@@ -36,7 +36,6 @@ export function offTargetTests(
     pairsOf(groups.filter((group) => !aimed.some((target) => target.group === group))).map(([a, b]) => {
       const found = model.contrast(difference(a.levels, b.levels));
       const test = found && equivalenceTest(found, bound);
-      const sd = found && Math.sqrt(((found.std_error ** 2 - found.rater_variance) * found.n_units) / 4);
       return {
         factor,
         dimension,
@@ -48,8 +47,18 @@ export function offTargetTests(
         bound,
         p_value: test?.p_value ?? null,
         verdict: test?.verdict ?? "inconclusive",
-        texts_needed: found && unitsForEquivalence(sd!, bound, { floor: found.rater_variance }),
+        texts_needed: found && textsNeeded(found, bound),
       };
     }),
   );
+}
+
+function textsNeeded({ estimate, std_error, rater_variance: floor, n_units }: Contrast, bound: number): number | null {
+  const sd = Math.sqrt(((std_error ** 2 - floor) * n_units) / 4);
+  const size = Math.abs(estimate);
+  const toBeEquivalent = size < bound ? unitsForEquivalence(sd, bound - size, { floor }) : null;
+  // Clearing one edge with 80% power takes what staying inside two takes with 60%.
+  const toBeDifferent = unitsForEquivalence(sd, size, { floor, alpha: 0.025, power: 0.6 });
+  const needed = [toBeEquivalent, toBeDifferent].filter((count) => count !== null);
+  return needed.length > 0 ? Math.min(...needed) : null;
 }

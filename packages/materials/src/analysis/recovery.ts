@@ -78,7 +78,7 @@ export function recoveryOf(model: DimensionModel, target: Target, minMargin: num
   return { recovery, estimate, flags: margin !== null && margin > minMargin ? strays(model, target, recovery) : [] };
 }
 
-/** Texts that were rated nearer to the other side of the manipulation than to their own. */
+/** Texts that were rated nearer to the other side of the manipulation than to their own. Each reason lacks its subject, the raters. */
 function strays(model: DimensionModel, target: Target, recovery: Recovery): Flag[] {
   const [high, low] = [recovery.mean_target!, recovery.nearest_mean!];
   return [...groupBy(model.ratings, (each) => each.material_id)].flatMap(([material_id, own]) => {
@@ -88,7 +88,7 @@ function strays(model: DimensionModel, target: Target, recovery: Recovery): Flag
     const strong = target.rivals.some((rival) => hasLevels(levels, rival.levels)) && score > (high + low) / 2;
     if (!weak && !strong) return [];
     const [other, otherMean] = weak ? [recovery.nearest, low] : [recovery.condition, high];
-    const reason = `It is rated ${rounded(score)} on ${target.dimension}, more like the "${other}" texts (${rounded(otherMean)}) than its own.`;
+    const reason = `put it at ${rounded(score)} on ${target.dimension}, more like the "${other}" texts (${rounded(otherMean)}) than its own.`;
     return [{ material_id, reason }];
   });
 }

@@ -1,5 +1,5 @@
 import { type Analysis, type Counts, countStatuses, type Estimate, groupBy, isInputError } from "@sondage/core";
-import { type AnalysisOptions, analyseRatings, type RatingAnalysis } from "../analysis/analyse.ts";
+import { type AnalysisOptions, analyseRatings, type RatingAnalysis, tierName } from "../analysis/analyse.ts";
 import { compareGenerators, compareTiers, type TierComparison } from "../analysis/compare.ts";
 import type { Flag } from "../checks/check.ts";
 import { checkMaterials, type MaterialChecks } from "../checks/run.ts";
@@ -49,8 +49,8 @@ export function analyseMaterials(plan: MaterialsPlan, run: MaterialsRun): Materi
   if (plan.human?.simulated) warnings.push("The ratings that stand for people's are simulated. No person gave them.");
   const synthetic: RatingSet = { factors, scale: spec.scale, ratings: run.ratings, warnings: [] };
   const human = plan.human && ofTheseTexts(plan.human, set, warnings);
-  const byModels = analyseTier("Model raters", synthetic, options, warnings);
-  const byPeople = human && analyseTier(human.simulated ? "Simulated people" : "People", human, options, warnings);
+  const byModels = analyseTier(synthetic, options, warnings);
+  const byPeople = human && analyseTier(human, options, warnings);
   const tiers = byModels && byPeople && compareTiers(synthetic, human, options);
 
   const checks = checkMaterials(set, spec.checks);
@@ -80,17 +80,13 @@ function withoutShared({ estimates: _, warnings: __, ...own }: RatingAnalysis): 
   return own;
 }
 
-function analyseTier(
-  name: string,
-  set: RatingSet,
-  options: AnalysisOptions,
-  warnings: string[],
-): RatingAnalysis | null {
+function analyseTier(set: RatingSet, options: AnalysisOptions, warnings: string[]): RatingAnalysis | null {
   if (!set.ratings.some((each) => each.rating !== null)) return null;
+  const name = tierName(set);
   try {
     const analysis = analyseRatings(set, options);
     warnings.push(...analysis.warnings.map((warning) => `${name}: ${warning}`));
-    return { ...analysis, flags: analysis.flags.map((flag) => ({ ...flag, reason: `${name}: ${flag.reason}` })) };
+    return analysis;
   } catch (error) {
     // The targets were checked against the design, so here one has no rated text. The other tiers still stand.
     if (!isInputError(error)) throw error;

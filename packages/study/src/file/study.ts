@@ -44,7 +44,8 @@ export async function studyFrom(source: SourceDocument, options: StudyOptions = 
   }
   const kindName = String(("kind" in value && value.kind) || DEFAULT_KIND);
   const kind = await locate(source, () => loadKind(kindName));
-  const spec = checkSource(kind.schema, { ...source, value: overridden(value, options) });
+  const written = checkSource(kind.schema, { ...source, value: overridden(value, options) });
+  const spec = options.model === undefined ? written : (kind.withoutModels?.(written) ?? written);
   return { kindName, kind, spec, title: spec.title ?? stem(name), source, files: filesIn(dirname(name), options.root) };
 }
 

@@ -1,6 +1,8 @@
 import { InputError, suggest } from "@sondage/core";
 import { benchmarkedSurvey } from "./benchmarked-survey.ts";
 import { focusGroup } from "./focus-group.ts";
+import { highStreet } from "./high-street.ts";
+import { materials } from "./materials.ts";
 import { survey } from "./survey.ts";
 import type { Template } from "./template.ts";
 
@@ -8,6 +10,7 @@ import type { Template } from "./template.ts";
 export const templates = new Map<string, Template>([
   ["survey", survey],
   ["benchmark", benchmarkedSurvey],
+  ["materials", materials],
   ["focus-group", focusGroup],
 ]);
 
@@ -15,6 +18,7 @@ export const templates = new Map<string, Template>([
 export const demos = new Map<string, Template>([
   // One line for each kind.
   ["survey", benchmarkedSurvey],
+  ["materials", highStreet],
   ["focus-group", focusGroup],
 ]);
 
