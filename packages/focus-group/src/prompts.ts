@@ -13,10 +13,12 @@ export const focusGroupPrompts = {
   summary_so_far: "Earlier in the discussion: {summary}",
   begins: "The discussion begins.",
   already_said: "You have already said this, so do not say it again: {points}",
-  speak: "Your turn, {name}. Write only what you say aloud. If you would rather stay silent, write PASS.",
+  speak:
+    "Your turn, {name}. Remember who you are: {persona}\nThe moderator asked: {question}\nAnswer from your own " +
+    "life, with a point that nobody has made yet. Write only what you say aloud, or PASS to stay silent.",
   wish:
-    "In private, {name}: how much do you want to answer this question, from 0 (nothing to say) to 10 (cannot wait)? " +
-    "Reply with only the number.",
+    "In private, {name}: how much do you have to say on this question? Reply with only a number from 0 to 10, " +
+    "where 10 is a great deal, 5 is something, and 0 is nothing at all.",
   stance:
     "In private, where nobody else will see it: how far do you agree with this statement?\n\n{statement}\n\n" +
     "Reply with only a number from 1 (strongly disagree) to 7 (strongly agree).",
@@ -33,7 +35,7 @@ export const focusGroupPrompts = {
   probe:
     "Pick the one remark on the last question, by {names}, that most needs a reason or an example. Ask that person " +
     "one short follow-up question that starts with their name. If none is needed, write PASS.",
-  invitation: "{name}, we have not heard from you on this. What is your view?",
+  invitation: "{name}, we have not heard from you on this. {question}",
   sum_up: "Sum up the main views for the group, including any disagreement, in at most three sentences.",
   remember:
     "Write notes on the whole discussion so far, in at most {words} words. Keep the earlier points, and say who " +

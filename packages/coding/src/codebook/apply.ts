@@ -79,7 +79,7 @@ export async function applyCodebook(
   const say = wording(codingPrompts, options.prompts);
   const names = book.codes.map(({ name }) => name);
   const system = instruction(book, say);
-  const schema = replySchema({ codes: z.array(z.enum(names)) });
+  const schema = replySchema({ codes: z.array(z.enum(names)).max(book.multiple ? names.length : 1) });
   const max_tokens = 30 + tokensIn(JSON.stringify(names));
 
   function taskFor({ text, question }: SourceText): string {

@@ -37,20 +37,21 @@ export function parseDraft(text: string, tags: readonly string[]): Parsed<Draft>
   return { value: { ...draft, tags: [...new Set(draft.tags.flatMap((tag) => known.get(fold(tag)) ?? []))] } };
 }
 
-export function draftSchema(step: "read" | "merge", tags: readonly string[]): JsonSchema {
-  const numbers = z.array(z.number());
-  const lines = z.array(z.string());
+export function draftSchema(step: "read" | "merge", tags: readonly string[], themes: number): JsonSchema {
+  // Under a grammar, a small model goes on adding to a list until it runs out of tokens, so each has a limit.
+  const numbers = z.array(z.number()).max(100);
+  const lines = z.array(z.string()).max(4);
   const evidence = {
-    read: { answers: numbers, quotations: z.array(z.strictObject({ answer: z.number(), text: z.string() })) },
+    read: { answers: numbers, quotations: z.array(z.strictObject({ answer: z.number(), text: z.string() })).max(2) },
     merge: { merges: numbers },
   };
   return replySchema({
-    themes: z.array(z.strictObject({ name: z.string(), description: z.string(), ...evidence[step] })),
+    themes: z.array(z.strictObject({ name: z.string(), description: z.string(), ...evidence[step] })).max(themes),
     summary: z.string(),
     agreements: lines,
     disagreements: lines,
     surprises: lines,
     recommendation: z.string(),
-    ...(tags.length > 0 && { tags: z.array(z.enum(tags)) }),
+    ...(tags.length > 0 && { tags: z.array(z.enum(tags)).max(tags.length) }),
   });
 }

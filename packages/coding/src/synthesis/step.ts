@@ -58,7 +58,7 @@ export function batches<T>(
 }
 
 async function runBatch<T>(job: Job, step: Step<T>, batch: T[], key: Key): Promise<(Part | Failure)[]> {
-  const { model, temperature, tags } = job.options;
+  const { model, temperature, tags, maxThemes } = job.options;
   const outcome = await askUsable(
     job.runner,
     {
@@ -70,7 +70,7 @@ async function runBatch<T>(job: Job, step: Step<T>, batch: T[], key: Key): Promi
           { role: "system", content: job.system },
           { role: "user", content: step.prompt(batch) },
         ],
-        schema: draftSchema(step.name, tags),
+        schema: draftSchema(step.name, tags, maxThemes),
         max_tokens: job.replyTokens,
         ...(temperature !== undefined && { temperature }),
       },

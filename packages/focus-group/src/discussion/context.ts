@@ -6,7 +6,7 @@ import type { Room, Study } from "./room.ts";
 
 export const REPLY_TOKENS = 300;
 export const SUMMARY_TOKENS = 400;
-const TASK_TOKENS = 300;
+const TASK_TOKENS = 500;
 /** Every call pays for the whole history, so it is bounded even where the window is large. */
 const MOST_HISTORY_TOKENS = 12_000;
 const LEAST_HISTORY_TOKENS = 200;

@@ -1,5 +1,5 @@
 import { terms } from "@sondage/coding";
-import { askUsable, type Hint, type Outcome, type Parsed } from "@sondage/core";
+import { askUsable, type Hint, type Outcome } from "@sondage/core";
 import type { GuideEntry } from "../guide.ts";
 import { isContribution, type Turn } from "../transcript.ts";
 import { moderatorMessages, REPLY_TOKENS } from "./context.ts";
@@ -9,28 +9,16 @@ import { addTurn, currentRound, nextKey, type Room, roundTurns } from "./room.ts
 
 const QUIET_ROUNDS = 2;
 
-interface Request {
-  purpose: string;
-  task: string;
-  demo: Hint["reply"];
-  /** What is wrong with these words, if anything. */
-  problemWith?(said: string): string | undefined;
-}
-
-function askModerator(room: Room, request: Request): Promise<Outcome<string | null>> {
+function askModerator(room: Room, purpose: string, task: string, demo: Hint["reply"]): Promise<Outcome<string | null>> {
   return askUsable(
     room.runner,
     {
-      key: nextKey(room, request.purpose),
+      key: nextKey(room, purpose),
       model: room.spec.moderator.model,
-      request: { kind: "chat", messages: moderatorMessages(room, request.task), max_tokens: REPLY_TOKENS },
-      hint: { reply: request.demo },
+      request: { kind: "chat", messages: moderatorMessages(room, task), max_tokens: REPLY_TOKENS },
+      hint: { reply: demo },
     },
-    (text, reply): Parsed<string | null> => {
-      const parsed = parseSpeech(text, reply);
-      const problem = "value" in parsed && parsed.value !== null && request.problemWith?.(parsed.value);
-      return problem ? { problem } : parsed;
-    },
+    (text, reply) => parseSpeech(text, reply),
   );
 }
 
@@ -38,7 +26,7 @@ function askModerator(room: Room, request: Request): Promise<Outcome<string | nu
 export async function voice(room: Room, { text }: GuideEntry): Promise<Turn> {
   if (text !== null && !room.spec.moderator.rephrase) return addTurn(room, { kind: "guide", text });
   const task = text === null ? room.say("sum_up") : room.say("rephrase", { text });
-  const outcome = await askModerator(room, { purpose: "voice", task, demo: () => text ?? demoSummary(room.turns) });
+  const outcome = await askModerator(room, "voice", task, () => text ?? demoSummary(room.turns));
   const said = (outcome.status === "valid" ? outcome.value : null) ?? text;
   const unspoken = outcome.status === "valid" ? "skipped" : outcome.status;
   return addTurn(room, { kind: "guide", text: said ?? "", status: said === null ? unspoken : "valid" }, outcome.reply);
@@ -61,15 +49,14 @@ export async function probe(room: Room): Promise<Turn | undefined> {
   const heard = roundTurns(room).filter(isContribution);
   if (heard.length === 0) return undefined;
   const names = [...new Set(heard.map((turn) => turn.speaker))];
-  const outcome = await askModerator(room, {
-    purpose: "probe",
-    task: room.say("probe", { names: names.join(" or ") }),
-    demo: (simulator) => demoProbe(simulator, heard),
-    problemWith: (said) => (/[?？؟]/.test(said) ? undefined : "Ask one short question, or write PASS."),
-  });
+  const task = room.say("probe", { names: names.join(" or ") });
+  const outcome = await askModerator(room, "probe", task, (simulator) => demoProbe(simulator, heard));
   if (outcome.status !== "valid") room.warnings.add("The moderator's model gave no usable probe on some questions.");
   if (outcome.status !== "valid" || outcome.value === null) return undefined;
-  const addressed = firstNamed(outcome.value, names) ?? heard.at(-1)!.speaker;
+  const named = firstNamed(outcome.value, names);
+  // Words that ask nothing of anybody are the moderator's own remark, which a neutral one does not make.
+  if (named === undefined && !/[?？؟]/.test(outcome.value)) return undefined;
+  const addressed = named ?? heard.at(-1)!.speaker;
   return addTurn(room, { kind: "probe", text: outcome.value, addressed }, outcome.reply);
 }
 
@@ -84,5 +71,6 @@ export function invite(room: Room): Turn | undefined {
     .filter((name) => turnsOf(name).every((turn) => turn.round < since))
     .sort((a, b) => turnsOf(a).length - turnsOf(b).length);
   if (addressed === undefined) return undefined;
-  return addTurn(room, { kind: "invitation", text: room.say("invitation", { name: addressed }), addressed });
+  const text = room.say("invitation", { name: addressed, question: roundTurns(room)[0]!.text });
+  return addTurn(room, { kind: "invitation", text, addressed });
 }

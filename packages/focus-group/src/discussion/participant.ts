@@ -6,18 +6,23 @@ import { isSpoken, type Turn } from "../transcript.ts";
 import { asHeard, participantMessages, REPLY_TOKENS } from "./context.ts";
 import { demoSpeech } from "./demo.ts";
 import { parseRating, parseSpeech } from "./parse.ts";
-import { addTurn, nextKey, type Room } from "./room.ts";
+import { addTurn, nextKey, openQuestion, type Room } from "./room.ts";
 
 const REMINDED_TURNS = 3;
 const REMINDER_TOKENS = 50;
+const RECAP_TOKENS = 100;
 const RATING_TOKENS = 24;
 const ratingSchema = replySchema({ rating: z.number() });
 
-function speakingTask(room: Room, { name }: Participant): string {
+/** Who they are and what was asked come again at the end, or small models take on the last speaker's life. */
+function speakingTask(room: Room, { name, persona }: Participant): string {
   const own = room.turns.filter((turn) => turn.speaker === name && isSpoken(turn)).slice(-REMINDED_TURNS);
   const points = own.map((turn) => firstTokens(sentences(asHeard(room, turn.text))[0] ?? "", REMINDER_TOKENS));
   const reminder = points.length > 0 ? [room.say("already_said", { points: points.join(" / ") })] : [];
-  return [...reminder, room.say("speak", { name })].join("\n");
+  const [who, question] = [persona.text, openQuestion(room)].map((text) =>
+    firstTokens(asHeard(room, text), RECAP_TOKENS),
+  );
+  return [...reminder, room.say("speak", { name, persona: who!, question: question! })].join("\n");
 }
 
 /** Gives someone the floor. Silence, a refusal and an unusable reply are recorded as turns with no text. */

@@ -52,6 +52,12 @@ export const currentRound = (room: Room): number => room.turns.at(-1)?.round ?? 
 
 export const roundTurns = (room: Room): Turn[] => room.turns.filter((turn) => turn.round === currentRound(room));
 
+/** What the next speaker answers: the probe just asked, or else the guide's question. */
+export function openQuestion(room: Room): string {
+  const last = room.turns.at(-1)!;
+  return (last.kind === "probe" ? last : roundTurns(room)[0]!).text;
+}
+
 /** The key of a call or draw for the turn that comes next. */
 export const nextKey = (room: Room, ...purpose: Key): Key => [...room.key, room.turns.length + 1, ...purpose];
 
