@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { repeated, type SpendingOptions, withSpendingOptions } from "../options.ts";
 
@@ -34,6 +35,8 @@ export function transcript(program: Command): void {
     const output = (await import("../output.ts")).outputFor(command);
     const { speaker, text, group, moderator: moderators, model, topic, out } = flags;
     const source = { file, speaker, text, group, moderators };
+    if (flags.report && resolve(flags.report) === resolve(file))
+      command.error("error: --report names the transcript itself");
     const folder = flags.run ?? folderBeside(file, "themes");
     if (model !== undefined) {
       if (isRunFolder(file)) command.error("error: --model needs a transcript file, such as the run's turns.csv");
@@ -42,9 +45,9 @@ export function transcript(program: Command): void {
       await runOrForecast(output, study, { ...flags, out: folder });
       if (flags.dryRun) return;
     }
-    const { data, report } = await reviewTranscript(model === undefined ? { ...source, out } : { file: folder, out });
+    const { result, report } = await reviewTranscript(model === undefined ? { ...source, out } : { file: folder, out });
     if (flags.report) await writeReport(flags.report, report);
-    if (model === undefined) output.result(data, report, { brief: !flags.full });
+    if (model === undefined) output.result(result, report, { brief: !flags.full });
     for (const path of [out, flags.report].filter(Boolean)) output.notice(`Wrote ${path}.`);
   });
 }

@@ -17,6 +17,10 @@ function runsOf(words: string[], length: number): string[][] {
   return words.slice(length - 1).map((_, start) => words.slice(start, start + length));
 }
 
+export function threeWordRuns(text: string): string[] {
+  return runsOf(terms(text), 3).map((run) => run.join(" "));
+}
+
 export interface DistinctiveTerm {
   speaker: string;
   term: string;
@@ -84,7 +88,7 @@ export function repetition({ turns, participants }: Transcript): Map<string, Rep
   const saidByAnyone = new Set<string>();
   for (const { speaker, text } of turns.filter(isContribution)) {
     const counts = tallies.get(speaker)!;
-    const runs = runsOf(terms(text), 3).map((run) => run.join(" "));
+    const runs = threeWordRuns(text);
     counts.runs += runs.length;
     for (const run of runs) {
       if (counts.said.has(run)) counts.own++;

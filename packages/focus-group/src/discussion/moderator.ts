@@ -1,4 +1,4 @@
-import { terms } from "@sondage/coding";
+import { countWords, terms } from "@sondage/coding";
 import { askUsable, type Hint, type Outcome } from "@sondage/core";
 import type { GuideEntry } from "../guide.ts";
 import { isContribution, type Turn } from "../transcript.ts";
@@ -8,6 +8,7 @@ import { parseSpeech } from "./parse.ts";
 import { addTurn, currentRound, nextKey, type Room, roundTurns } from "./room.ts";
 
 const QUIET_ROUNDS = 2;
+const LONGEST_PROBE_WORDS = 60;
 
 function askModerator(room: Room, purpose: string, task: string, demo: Hint["reply"]): Promise<Outcome<string | null>> {
   return askUsable(
@@ -44,6 +45,10 @@ function firstNamed(text: string, names: string[]): string | undefined {
   return places.sort((a, b) => a.at - b.at || b.name.length - a.name.length)[0]?.name;
 }
 
+function unusableProbe(room: Room): undefined {
+  room.warnings.add("The moderator's model gave no usable probe on some questions.");
+}
+
 /** A follow-up to someone who spoke on this question, unless the moderator sees no need for one. */
 export async function probe(room: Room): Promise<Turn | undefined> {
   const heard = roundTurns(room).filter(isContribution);
@@ -51,11 +56,12 @@ export async function probe(room: Room): Promise<Turn | undefined> {
   const names = [...new Set(heard.map((turn) => turn.speaker))];
   const task = room.say("probe", { names: names.join(" or ") });
   const outcome = await askModerator(room, "probe", task, (simulator) => demoProbe(simulator, heard));
-  if (outcome.status !== "valid") room.warnings.add("The moderator's model gave no usable probe on some questions.");
-  if (outcome.status !== "valid" || outcome.value === null) return undefined;
+  if (outcome.status !== "valid") return unusableProbe(room);
+  if (outcome.value === null) return undefined;
   const named = firstNamed(outcome.value, names);
-  // Words that ask nothing of anybody are the moderator's own remark, which a neutral one does not make.
-  if (named === undefined && !/[?？؟]/.test(outcome.value)) return undefined;
+  const asksSomething = named !== undefined || /[?？؟]/.test(outcome.value);
+  // Anything but a short question is a speech, and would put the moderator's own views into the room.
+  if (!asksSomething || countWords(outcome.value) > LONGEST_PROBE_WORDS) return unusableProbe(room);
   const addressed = named ?? heard.at(-1)!.speaker;
   return addTurn(room, { kind: "probe", text: outcome.value, addressed }, outcome.reply);
 }

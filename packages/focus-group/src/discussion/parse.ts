@@ -13,7 +13,7 @@ export function parseSpeech(text: string, reply: Reply, speaker = MODERATOR): Pa
     .slice(label && fold(label[1]!) === fold(speaker) ? label[0].length : 0)
     .trim();
   if (said === "") return { problem: "Write what you say aloud." };
-  return { value: PASS.test(said) ? null : said };
+  return { value: PASS.test(said.split("\n", 1)[0]!) ? null : said };
 }
 
 const NUMBER = String.raw`-?\d{1,3}(?:[.,]\d{1,2})?`;

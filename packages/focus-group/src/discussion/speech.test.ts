@@ -55,6 +55,16 @@ test("a cut-off reply is asked for again; one that stays unusable is recorded, a
   expect(result.groups[0].status).toBe("valid");
 });
 
+test("a copy of an earlier turn is asked for again, out of earshot", async () => {
+  const speech = range(25)
+    .map((i) => `word${i}`)
+    .join(" ");
+  const speak = ({ name, text }) => (name === "P1" || text.includes("word7") ? `Well, ${speech}.` : "My own view.");
+  const { said, result } = await hold({ flow, replies: 2 }, { speak });
+  expect(said[1].text).toBe("My own view.");
+  expect(result.warnings).toEqual([expect.stringContaining("copied an earlier turn")]);
+});
+
 test("a runner's error is raised or parks the group, and is never stored as speech", async () => {
   const failing = (error) => ({ speak: ({ name }) => (name === "P2" ? Promise.reject(error) : "Hi.") });
   await expect(hold({ flow }, failing(new Error("Broken")))).rejects.toThrow("Broken");

@@ -89,6 +89,9 @@ test("probes go to the person named, within their bound, and can be declined", a
   const probed = await hold(spec, { probe: "P2, why do you differ from P1?" });
   expect(probed.speakers).toEqual(["P1", "P2", "P3", "P2", "P2"]);
   expect(callsTo((await hold(spec, { probe: "PASS" })).runner, "probe")).toHaveLength(1);
+  for (const speech of ["I love trams.", "PASS\n\nModerator: P1, why?", `P1: ${"I love trams. ".repeat(30)} Why?`]) {
+    expect((await hold(spec, { probe: speech })).speakers).toHaveLength(3);
+  }
 });
 
 test.each([

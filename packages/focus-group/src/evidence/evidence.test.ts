@@ -84,7 +84,7 @@ test("an experiment replays both versions, and estimates the difference", async 
 
 test("a replay keeps flat mode, and no summary shows it later or unchanged text", async () => {
   const replies = {
-    speak: ({ key }) => `${key[1] === "group" ? `Secret${key[3]}x` : "Replayed"}. ${"Long talk. ".repeat(60)}`,
+    speak: ({ key }) => `${key[1] === "group" ? `Secret${key[3]}x` : "Replayed"}. ${"la".repeat(330)}`,
     memory: ({ text }) => text.match(/Secret\d+x|Changed/g).join(" "),
   };
   const experiments = [{ id: "x", turn: 3, cut: 13, text: "Changed", replies: 1, replicates: 2 }];

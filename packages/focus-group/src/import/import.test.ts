@@ -10,6 +10,7 @@ const expected = [
 ];
 
 test.each([
+  "Moderator   0:01\nWhy?\n\nAnn Lee   0:05\nTea & cake.\nThe thing is: at 10:30 it <rains>.\n\nBo 1:02:09\nYes.",
   "Moderator: Why?\nAnn Lee: Tea & cake. The thing is: at 10:30 it <rains>.\nBo: Yes.",
   "\uFEFFGroup two\r\nDate: 3 May\r\n\r\nModerator:Why?\r\n\r\nAnn Lee: Tea & cake.\r\nThe thing is: at\r\n10:30 it <rains>.\r\nBo:\r\nYes.\r\n",
   "[00:00:01] **Moderator:** Why?\nAnn Lee (00:05): Tea & cake. The thing is: at 10:30 it <rains>.\n00:09\nBo : Yes.",

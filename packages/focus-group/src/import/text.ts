@@ -7,6 +7,7 @@ const LABEL = new RegExp(
   String.raw`^\**(\p{L}[\p{L}\p{M}\p{N} .'’_()#-]{0,49}?|\d{1,4}(?=:\s)) ?(?:${TIME})?\**[:：](?!//|\d\d\b)\**`,
   "u",
 );
+const NAME_AND_TIME = new RegExp(String.raw`^(\p{L}[^:]{0,49}?)[ \t]{1,9}${TIME}$`, "u");
 const HEADING =
   /^(?:title|date|time|location|venue|duration|topic|project|participants|attendees|present|notes?|transcript)$/;
 const CUE_TIMING = /^(?:\d+:)?\d\d:\d\d[.,]\d{3}[ \t]+-->/;
@@ -35,6 +36,17 @@ function labelledLine(line: string): Line {
   const label = LABEL.exec(timeless);
   if (!label) return { whole: timeless === "" ? "" : whole, text: whole };
   return { whole, speaker: label[1]!.trim(), text: timeless.slice(label[0].length).trim() };
+}
+
+/** Some recorders put "Ann Lee  0:03" on a line of its own, above the speech. The commoner style is the file's. */
+function plainLines(lines: string[]): Line[] {
+  const headed = lines.map((line): Line => {
+    const speaker = NAME_AND_TIME.exec(line.trim())?.[1];
+    return { whole: line.trim(), speaker, text: "" };
+  });
+  const labelled = lines.map(labelledLine);
+  const named = (each: Line[]) => each.filter((line) => line.speaker !== undefined).length;
+  return named(headed) > named(labelled) ? headed : labelled;
 }
 
 /** "The thing is: …" at the start of a wrapped line names nobody. A label that recurs, or is cased as a name, does. */
@@ -89,5 +101,5 @@ function cueLines(lines: string[]): Line[] {
 export function parseTranscript(text: string, options: ImportOptions = {}): Imported {
   const lines = text.split(/\r\n?|\n/);
   const isSubtitles = lines.some((line) => CUE_TIMING.test(line));
-  return assemble(turnsOf(isSubtitles ? cueLines(lines) : lines.map(labelledLine), isSubtitles), options);
+  return assemble(turnsOf(isSubtitles ? cueLines(lines) : plainLines(lines), isSubtitles), options);
 }

@@ -14,6 +14,7 @@ import {
   findColumn,
   getColumn,
   InputError,
+  isMarked,
   type Row,
   range,
   rowsOf,
@@ -28,7 +29,6 @@ import type { Files } from "../../file/files.ts";
 import type { Preparation } from "../../kind.ts";
 import { withRun } from "../../run/saved.ts";
 import { marksOf } from "../../run/summary.ts";
-import { isMarked } from "../supplied.ts";
 import type { CodingSpec } from "./schema.ts";
 
 export interface CodingPlan {

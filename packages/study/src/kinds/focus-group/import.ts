@@ -1,10 +1,10 @@
 import { type Table, tableFromRows, textSchema } from "@sondage/core";
 import { type Imported, parseTranscript, transcriptsFromTable } from "@sondage/focus-group";
-import type { Report } from "@sondage/report";
 import { readText } from "@sondage/tables";
 import { z } from "zod";
+import { tableMarks } from "../../file/analysis.ts";
 import type { Files } from "../../file/files.ts";
-import { isMarked } from "../supplied.ts";
+import type { Marks } from "../../run/summary.ts";
 
 const TEXT_FILE = /\.(txt|text|md|vtt|srt)$/i;
 /** Excel saves a table as `.txt` too. */
@@ -24,7 +24,7 @@ export const importKeys = {
 export type ImportSpec = z.output<z.ZodObject<typeof importKeys>>;
 
 export interface TranscriptFile extends Imported {
-  source: Report["source"];
+  marks: Marks;
 }
 
 const exportSchema = z.object({ turns: z.array(z.looseObject({})) });
@@ -38,11 +38,11 @@ export async function importTranscripts({ file, ...options }: ImportSpec, files:
   if (TEXT_FILE.test(file)) {
     const text = await readText(files.path(file));
     const isTable = options.speaker !== undefined || TABLE_HEADER.test(text);
-    if (!isTable) return { ...parseTranscript(text, { ...options, source: file }), source: "supplied" };
+    if (!isTable)
+      return { ...parseTranscript(text, { ...options, source: file }), marks: { synthetic: false, simulated: false } };
   }
   const table = await tableIn(file, files);
-  const source = (["simulated", "synthetic"] as const).find((mark) => isMarked(table, mark)) ?? "supplied";
-  return { ...transcriptsFromTable(table, options), source };
+  return { ...transcriptsFromTable(table, options), marks: tableMarks(table) };
 }
 
 /** Says who was taken to moderate, where the user did not. */

@@ -29,7 +29,7 @@ export const transcriptKind: Kind<z.output<typeof schema>, Plan, Results & Trans
   models: () => [],
   maxCalls: (plan) => maxSynthesisCalls(contributions(plan.transcripts).length) / MAX_ATTEMPTS,
   tables: () => ({ turns: UTTERANCE_COLUMNS }),
-  labelsOnly: (plan) => plan.source === "supplied",
+  labelsOnly: (plan) => !plan.marks.synthetic,
   texts: (plan) => spokenTexts(plan.transcripts),
 
   async conduct({ transcripts: groups, topic }, { runner, seed, prompts: { coding }, add, keep }) {
