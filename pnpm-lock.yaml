@@ -129,18 +129,28 @@ importers:
 
   packages/instruments:
     dependencies:
+      '@sondage/coding':
+        specifier: workspace:^
+        version: link:../coding
       '@sondage/core':
         specifier: workspace:^
         version: link:../core
       '@sondage/stats':
         specifier: workspace:^
         version: link:../stats
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
       simple-statistics:
         specifier: 'catalog:'
         version: 8.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@sondage/llm':
+        specifier: workspace:^
+        version: link:../llm
 
   packages/llm:
     dependencies:
@@ -2843,6 +2853,10 @@ packages:
 
   queue-microtask@1.2.3:
     resolution: {integrity: sha512-NuaNSa6flKT5JaSYQzJok04JzTL1CA6aGhv5rfLW3PgqA+M2ChpZQnAC8h8i4ZFkBS8X5RqkDBHA7r4hej3K9A==}
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   read-excel-file@9.3.20:
     resolution: {integrity: sha512-vRWkVDwHBzlrc2ic4AdQq43fZLpm/7iAD0vW6Ejmkw66hW90BxZ7zXhLmGSOeNSGKDG6c8Wu9WVecJ1qcpM6XQ==}
@@ -5874,6 +5888,8 @@ snapshots:
   quansync@0.2.11: {}
 
   queue-microtask@1.2.3: {}
+
+  re2js@2.12.0: {}
 
   read-excel-file@9.3.20:
     dependencies:

@@ -1,2 +1,11 @@
+export * from "./builders.ts";
+export { checkInstrument } from "./check.ts";
+export type { GroupType, ItemType, Measure, Shape, Task, View } from "./items/item-type.ts";
+export { type ItemSpec, type ItemSpecs, registerItemType } from "./items/registry.ts";
+export { type InstrumentPrompts, instrumentPrompts } from "./prompts.ts";
+export * from "./reported.ts";
 export * from "./response.ts";
+export type { Condition } from "./spec/condition.ts";
+export * from "./spec/instrument.ts";
+export { itemSchemaOf, optionKeys } from "./spec/item.ts";
 export * from "./trust/index.ts";

@@ -1,0 +1,48 @@
+/** A word, a number or a symbol that can tell two labels apart. */
+export interface Token {
+  text: string;
+  /** The punctuation since the token before, without spaces, quotes or emphasis; a dash counts only if spaced. */
+  before: string;
+}
+
+const TOKEN =
+  /(?:(?<![\p{L}\p{N}])-)?\d+(?:[.,]\d{3}(?!\d)|\.\d+)*(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|[\p{S}%#&]/gu;
+
+/** The last token is empty, and carries the closing punctuation. */
+export function tokensOf(text: string): Token[] {
+  const plain = text.normalize("NFKC").toLowerCase().replace(/[’‘]/g, "'").replace(/−/g, "-").replace(/`/g, "");
+  const tokens: Token[] = [];
+  let end = 0;
+  const gapTo = (start: number) =>
+    plain
+      .slice(end, start)
+      .replace(/^[-–]$/, "")
+      .replace(/[ \t\r*_"'“”]/g, "");
+  for (const match of plain.matchAll(TOKEN)) {
+    tokens.push({ text: match[0], before: gapTo(match.index) });
+    end = match.index + match[0].length;
+  }
+  return [...tokens, { text: "", before: gapTo(plain.length) }];
+}
+
+export const wordsOf = (text: string): string[] =>
+  tokensOf(text)
+    .slice(0, -1)
+    .map((token) => token.text);
+
+export const wordSet = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+/** Words that can stand around an answer without changing it. */
+export const FILLERS = wordSet(`
+  i i'd i'm i'll i've am is are be it it's that that's this the a an my me to with for on as of so then well ok okay
+  would will say choose chose pick picked select selected go going think believe feel prefer vote guess
+  answer answers response choice choices option options letter letters number numbers code final statement
+  personally honestly overall
+`);
+
+/** Words that change the meaning of a label beside them. */
+export const MODIFIERS = wordSet(`
+  not no never neither nor none don't doesn't didn't wouldn't won't can't cannot isn't aren't shouldn't hardly
+  except without against instead rather than less least more most very quite somewhat slightly strongly extremely
+  completely totally partly partially fairly mostly moderately really at all way maybe perhaps but or
+`);
