@@ -9,6 +9,11 @@ export function placeholders(template: string): string[] {
   return [...new Set([...template.matchAll(PLACEHOLDER)].flatMap((match) => match[2] ?? []))];
 }
 
+/** A template that gives exactly this text, whatever braces it holds. */
+export function escapeTemplate(text: string): string {
+  return text.replace(/\{[\p{L}_][\p{L}\p{N}_. -]*\}/gu, "{$&}");
+}
+
 /** Refuses a template that names anything outside `known`. `what` names the template in the message. */
 export function checkTemplate(template: string, known: readonly string[], what: string): void {
   const unknown = placeholders(template).find((name) => !known.includes(name));

@@ -1,8 +1,9 @@
+import { extname } from "node:path";
 import { InputError, suggest } from "@sondage/core";
 import { sourceNotice, sourceOfRun } from "@sondage/report";
-import { writeTable } from "@sondage/tables";
-import { markedTable } from "./outputs.ts";
-import { withRun } from "./saved.ts";
+import { codebookRows, type Variable, writeTable } from "@sondage/tables";
+import { columnLabels } from "./column-labels.ts";
+import { type SavedRun, withRun } from "./saved.ts";
 import { marksOf } from "./summary.ts";
 
 export interface ExportOptions {
@@ -10,18 +11,57 @@ export interface ExportOptions {
   out: string;
   /** Default: the run's main table. */
   table?: string;
+  /** One row for each respondent and a column for each question, in place of a row for each answer. */
+  wide?: boolean;
 }
 
-/** Writes one of a saved run's tables to a file, and returns the paths written. */
+/** Rows to export, with what each of their columns means. */
+export interface Exported {
+  variables: Variable[];
+  rows: Iterable<object>;
+}
+
+/** A column of ours, with its standard description if it has one. */
+export function standardVariable(name: string): Variable {
+  return { name, label: columnLabels.get(name), value_labels: [], user_missing: [] };
+}
+
+function chosenRows({ kind, study, stored, folder }: SavedRun, { table, wide }: ExportOptions): Exported {
+  const tables = kind.tables(study.plan);
+  const names = Object.keys(tables);
+  const name = table ?? names[0]!;
+  if (!names.includes(name)) throw new InputError(`${folder} has no table "${name}". ${suggest(name, names)}`);
+  const isMain = name === names[0];
+  if (wide && isMain && kind.wide) return kind.wide(study.plan, stored);
+  if (wide) throw new InputError(`Only a survey's responses have a wide form. Export "${name}" without --wide.`);
+  const wordings = (isMain && kind.wordings?.(study.plan)) || [];
+  const variables = tables[name]!.map((column) => ({
+    ...standardVariable(column),
+    value_labels: column === "item_id" ? wordings.map(({ id, text }) => ({ code: id, label: text })) : [],
+  }));
+  return { variables, rows: stored.rows<object>(name) };
+}
+
+function* marked(rows: Iterable<object>, marks: object): Generator<object> {
+  for (const row of rows) yield Object.assign(row, marks);
+}
+
+/** Writes one of a saved run's tables and its codebook, and returns the paths written. A workbook holds both. */
 export function exportRun(path: string, options: ExportOptions): Promise<string[]> {
   return withRun(path, async (run) => {
-    const tables = Object.keys(run.kind.tables(run.study.plan));
-    const table = options.table ?? tables[0]!;
-    if (!tables.includes(table))
-      throw new InputError(`${run.folder} has no table "${table}". ${suggest(table, tables)}`);
-    const { columns, rows } = markedTable(run, table);
-    const note = sourceNotice[sourceOfRun(marksOf(run))]!;
-    await writeTable(options.out, rows, { columns, note });
-    return [options.out];
+    const { out } = options;
+    const marks = marksOf(run);
+    const { rows, variables: own } = chosenRows(run, options);
+    const variables = [...own, ...Object.keys(marks).map(standardVariable)];
+    await writeTable(out, marked(rows, marks), {
+      columns: variables.map(({ name }) => name),
+      labels: Object.fromEntries(variables.flatMap(({ name, label }) => (label ? [[name, label]] : []))),
+      valueLabels: Object.fromEntries(variables.map(({ name, value_labels }) => [name, value_labels])),
+      note: sourceNotice[sourceOfRun(marks)] ?? undefined,
+    });
+    if (extname(out).toLowerCase() === ".xlsx") return [out];
+    const codebook = `${out.slice(0, -extname(out).length)}.codebook.csv`;
+    await writeTable(codebook, marked(codebookRows(variables), marks));
+    return [out, codebook];
   });
 }
