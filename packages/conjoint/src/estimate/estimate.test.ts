@@ -92,6 +92,12 @@ describe("faults in the data", () => {
     expect(result.warnings[0]).toMatch(/"Aster", was never shown, so "Birch" replaces it/);
   });
 
+  test("NA among amounts is missing, and a stray level is never the reference", () => {
+    const result = amce(rows.with(0, { ...rows[0], price: "NA" }).with(1, { ...rows[1], brand: "<b>Aster</b>" }), columns);
+    expect(result.estimates.filter((row) => row.term === "price")).toHaveLength(3);
+    expect(find(result, "amce", "Birch")).toMatchObject({ reference: "Aster", std_error: expect.any(Number) });
+  });
+
   test("a respondent with no usable task is no cluster", () => {
     const result = analyzeConjoint(
       rows.map((row) => (row.persona_id === "p0" ? { ...row, chosen: null } : row)),
