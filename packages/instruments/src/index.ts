@@ -3,6 +3,7 @@ export { checkInstrument } from "./check.ts";
 export type { GroupType, ItemType, Measure, Shape, Task, View } from "./items/item-type.ts";
 export { type ItemSpec, type ItemSpecs, registerItemType } from "./items/registry.ts";
 export { type InstrumentPrompts, instrumentPrompts } from "./prompts.ts";
+export * from "./qualtrics/index.ts";
 export * from "./reported.ts";
 export * from "./response.ts";
 export type { Condition } from "./spec/condition.ts";

@@ -12,6 +12,8 @@ export interface ReportedItem extends Item {
   shape: Shape;
   /** Each option's score, for a scale; `null` for one that is not a point of it, such as "don't know". */
   scores?: (number | null)[];
+  /** Each option's value in the fielded questionnaire, if any has one. */
+  codes?: (number | null)[];
   /** The options that keep their place when the others are shuffled or reversed. */
   pinned: string[];
   round: string;
@@ -43,6 +45,7 @@ function reportedItem(question: Question, { spec }: Plan): ReportedItem {
     text: row ? `${stem} ${row}` : stem,
     ...(options.length > 0 && { options: options.map((option) => option.label), ordered }),
     ...(ordered && { scores: options.map((option) => option.score) }),
+    ...(options.some(({ code }) => code !== undefined) && { codes: options.map(({ code }) => code ?? null) }),
     shape: type.shape,
     pinned: options.filter((option) => option.pinned).map((option) => option.label),
     round: unit.block.round.id,

@@ -1,7 +1,8 @@
 // Small Qualtrics survey files, written in the shape of real ones.
 
 const numbered = (entries) => Object.fromEntries(entries.map((entry, index) => [index + 1, entry]));
-export const choices = (...labels) => numbered(labels.map((each) => (typeof each === "string" ? { Display: each } : each)));
+export const choices = (...labels) =>
+  numbered(labels.map((each) => (typeof each === "string" ? { Display: each } : each)));
 
 export const question = (number, QuestionType, Selector, keys = {}) => ({
   QuestionID: `QID${number}`,
@@ -14,7 +15,12 @@ export const question = (number, QuestionType, Selector, keys = {}) => ({
 
 export const yesNo = (number, keys = {}) => question(number, "MC", "SAVR", { Choices: choices("Yes", "No"), ...keys });
 
-export const when = (locator, Operator, keys = {}) => ({ LogicType: "Question", LeftOperand: `q://${locator}`, Operator, ...keys });
+export const when = (locator, Operator, keys = {}) => ({
+  LogicType: "Question",
+  LeftOperand: `q://${locator}`,
+  Operator,
+  ...keys,
+});
 
 export const logic = (...tests) => ({ 0: { ...tests, Type: "If" }, Type: "BooleanExpression" });
 

@@ -1,3 +1,4 @@
+export * from "./convert.ts";
 export type { FileAnalysis } from "./file/analysis.ts";
 export { FileError, type LocatedProblem, parseSource, type SourceDocument, sourceOf } from "./file/document.ts";
 export { confine } from "./file/files.ts";
@@ -7,6 +8,7 @@ export * from "./kinds/conjoint/file.ts";
 export * from "./kinds/focus-group/index.ts";
 export * from "./kinds/materials/files.ts";
 export * from "./kinds/materials/sheets.ts";
+export * from "./kinds/survey/qualtrics.ts";
 export * from "./kinds/survey-planning.ts";
 export { runBatches } from "./run/batches.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";

@@ -1,6 +1,15 @@
-import { type Analysis, type Counts, type Row, type Runner, settingsSchema, textSchema } from "@sondage/core";
+import {
+  type Analysis,
+  type Counts,
+  type Item,
+  type Row,
+  type Runner,
+  settingsSchema,
+  textSchema,
+} from "@sondage/core";
 import { type Journal, priceSchema } from "@sondage/llm";
 import type { Report } from "@sondage/report";
+import type { Variable } from "@sondage/tables";
 import { z } from "zod";
 import type { Files } from "./file/files.ts";
 
@@ -55,6 +64,12 @@ export interface OpenTexts {
   cluster: string;
 }
 
+/** Rows to export, with what each of their columns means. */
+export interface Exported {
+  variables: Variable[];
+  rows: Iterable<object>;
+}
+
 /** Every field goes into `summary.json`. */
 export interface Results extends Analysis {
   counts: Counts;
@@ -88,6 +103,10 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   labelsOnly?(plan: Plan): boolean;
   /** The free text in a saved run, for coding. */
   texts?(plan: Plan, stored: Stored): OpenTexts;
+  /** The main table with a row for each respondent, for `export --wide`. */
+  wide?(plan: Plan, stored: Stored): Exported;
+  /** The wording behind each `item_id` of the main table, for its codebook. */
+  wordings?(plan: Plan): Pick<Item, "id" | "text">[];
   /** The title, the warnings, and a section on the run and its cost are added for every kind. */
   report(plan: Plan, results: R, stored: Stored): Pick<Report, "verdict" | "facts" | "sections">;
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { batch } from "./batch.ts";
 import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
+import { convert } from "./convert.ts";
 import { correct } from "./correct.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
@@ -24,6 +25,7 @@ export const commands: ((program: Command) => void)[] = [
   run,
   report,
   exportCommand,
+  convert,
   correct,
   power,
   conjoint,

@@ -93,7 +93,10 @@ describe("faults in the data", () => {
   });
 
   test("NA among amounts is missing, and a stray level is never the reference", () => {
-    const result = amce(rows.with(0, { ...rows[0], price: "NA" }).with(1, { ...rows[1], brand: "<b>Aster</b>" }), columns);
+    const result = amce(
+      rows.with(0, { ...rows[0], price: "NA" }).with(1, { ...rows[1], brand: "<b>Aster</b>" }),
+      columns,
+    );
     expect(result.estimates.filter((row) => row.term === "price")).toHaveLength(3);
     expect(find(result, "amce", "Birch")).toMatchObject({ reference: "Aster", std_error: expect.any(Number) });
   });

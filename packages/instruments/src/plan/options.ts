@@ -13,7 +13,7 @@ function optionOf(given: OptionSpec, path: Path, spec: Instrument): DeclaredOpti
   const { exclusive = false, specify = false, pinned = exclusive || specify, show_if } = option;
   const rule = show_if && { condition: show_if, path: [...path, "show_if"] };
   const label = asDeclared(option.label, spec);
-  return { label, text: option.label, score: null, pinned, exclusive, specify, path, rule };
+  return { label, text: option.label, score: null, pinned, exclusive, specify, path, rule, code: option.code };
 }
 
 function carriedOptions(item: AnyItem, path: Path, earlier: Map<string, Slot>): DeclaredOption[] {

@@ -43,6 +43,8 @@ export interface DeclaredOption extends Option {
   text: string;
   path: Path;
   rule?: Rule;
+  /** Its value in the fielded questionnaire. */
+  code?: number;
   /** It comes from the item that `options_from` names. */
   carried?: boolean;
 }

@@ -12,7 +12,12 @@ test("every type of item comes back with its wording, options and codes", () => 
   const instrument = {
     items: [
       { id: "agree", type: "likert", text: "Fares are fair.", dont_know: "Don't know" },
-      { id: "mode", type: "choice", text: "Which?", options: [{ label: "Bus", code: 7 }, "Tram", { label: "Other", specify: true }] },
+      {
+        id: "mode",
+        type: "choice",
+        text: "Which?",
+        options: [{ label: "Bus", code: 7 }, "Tram", { label: "Other", specify: true }],
+      },
       { id: "used", type: "multi", text: "Which have you used?", options, max: 2 },
       { id: "order", type: "ranking", text: "Rank them.", options },
       { id: "split", type: "constant_sum", text: "Split your trips.", options, total: 10 },
@@ -22,9 +27,27 @@ test("every type of item comes back with its wording, options and codes", () => 
     ],
   };
   const back = roundTrip(instrument);
-  const essence = (each) => reportedItems(each).map(({ id, text, options, shape, scores, pinned, randomized }) => ({ id, text, options, shape, scores, pinned, randomized }));
+  const essence = (each) =>
+    reportedItems(each).map(({ id, text, options, shape, scores, pinned, randomized }) => ({
+      id,
+      text,
+      options,
+      shape,
+      scores,
+      pinned,
+      randomized,
+    }));
   expect(essence(back.instrument)).toEqual(essence(instrument));
-  expect(back.instrument.blocks[0].items).toMatchObject([{}, { options: [{ code: 7 }, {}, { specify: true }] }, { max: 2 }, {}, { total: 10 }, { min: 0, integer: true }, {}, {}]);
+  expect(back.instrument.blocks[0].items).toMatchObject([
+    {},
+    { options: [{ code: 7 }, {}, { specify: true }] },
+    { max: 2 },
+    {},
+    { total: 10 },
+    { min: 0, integer: true },
+    {},
+    {},
+  ]);
   expect([...toQsf(instrument).unsupported, ...back.unsupported]).toEqual([]);
 });
 
@@ -42,7 +65,10 @@ test("any rules and jumps pass the same people through the same questions", asyn
   const goto = fc.constantFrom("e", "last", "__end__", "__end_of_block__");
   const property = fc.asyncProperty(rule, rule, goto, async (show_if, jump, goto) => {
     const b = yesNo("b", { show_if: { item: "a", equals: "Yes" } });
-    const first = { id: "first", items: [yesNo("a"), b, yesNo("c", { show_if, jumps: [{ if: jump, goto }] }), yesNo("d"), yesNo("e")] };
+    const first = {
+      id: "first",
+      items: [yesNo("a"), b, yesNo("c", { show_if, jumps: [{ if: jump, goto }] }), yesNo("d"), yesNo("e")],
+    };
     const instrument = { memory: "full", randomize: false, blocks: [first, { id: "last", items: [yesNo("f")] }] };
     const paths = async (each) => (await interviews(each, 12)).map((rows) => Object.values(rows).map(wasAsked));
     expect(await paths(roundTrip(instrument).instrument)).toEqual(await paths(instrument));
@@ -53,7 +79,13 @@ test("any rules and jumps pass the same people through the same questions", asyn
 test("a split ballot and a variable become embedded data that the questions pipe", async () => {
   const instrument = {
     variables: { mood: { cases: [{ if: { item: "a", equals: "Yes" }, value: "glad" }], else: "sorry" } },
-    items: [yesNo("a"), yesNo("b", { text: "You are {mood}. Should we {wording} it?", wordings: { forbid: "forbid", allow: "not allow" } })],
+    items: [
+      yesNo("a"),
+      yesNo("b", {
+        text: "You are {mood}. Should we {wording} it?",
+        wordings: { forbid: "forbid", allow: "not allow" },
+      }),
+    ],
   };
   const runner = demoRunner();
   const all = await interviews(roundTrip(instrument).instrument, 20, runner);
@@ -63,6 +95,9 @@ test("a split ballot and a variable become embedded data that the questions pipe
 });
 
 test("what Qualtrics cannot do is listed by item", () => {
-  const items = [{ id: "why", type: "open", text: "Why?" }, yesNo("a", { show_if: { item: "why", sentiment: "negative" } })];
+  const items = [
+    { id: "why", type: "open", text: "Why?" },
+    yesNo("a", { show_if: { item: "why", sentiment: "negative" } }),
+  ];
   expect(toQsf({ items }).unsupported).toMatchObject([{ where: "a", message: expect.stringContaining("sentiment") }]);
 });

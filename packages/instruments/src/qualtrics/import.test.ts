@@ -29,7 +29,9 @@ test("recodes and a display rule are kept, the trash is left out, and a heat map
   expect(matrix.options.map(({ code }) => code)).toEqual([5, 4, 3, 2, 1]);
   expect(why.show_if).toEqual({ item: "Q1.2", equals: "Very poor" });
   expect(others).toEqual([]);
-  expect(result.unsupported).toEqual([{ where: "Q3", message: "A heat map question is not supported, and is left out." }]);
+  expect(result.unsupported).toEqual([
+    { where: "Q3", message: "A heat map question is not supported, and is left out." },
+  ]);
   expect(result.instrument).toMatchObject({ memory: "full", randomize: false });
 });
 
@@ -63,14 +65,23 @@ test("rich text becomes plain, pipes become placeholders, and other braces stay 
 
 test('"and" binds more tightly than "or"', () => {
   const yes = (number, Conjuction?) => when(`QID${number}/SelectableChoice/1`, "Selected", { Conjuction });
-  const result = imported(yesNo(1), yesNo(2), yesNo(3), yesNo(4, { DisplayLogic: logic(yes(1), yes(2, "Or"), yes(3, "And")) }));
+  const result = imported(
+    yesNo(1),
+    yesNo(2),
+    yesNo(3),
+    yesNo(4, { DisplayLogic: logic(yes(1), yes(2, "Or"), yes(3, "And")) }),
+  );
   const is = (item) => ({ item, equals: "Yes" });
   expect(itemsOf(result)[3].show_if).toEqual({ any: [is("Q1"), { all: [is("Q2"), is("Q3")] }] });
 });
 
 test("skips, and a branch that ends the survey, are honoured", async () => {
   const SkipLogic = [{ Locator: "q://QID1/SelectableChoice/2", Condition: "Selected", SkipToDestination: "QID3" }];
-  const ending = { Type: "Branch", BranchLogic: logic(when("QID3/SelectableChoice/1", "NotSelected")), Flow: [{ Type: "EndSurvey" }] };
+  const ending = {
+    Type: "Branch",
+    BranchLogic: logic(when("QID3/SelectableChoice/1", "NotSelected")),
+    Flow: [{ Type: "EndSurvey" }],
+  };
   const blocks = [block("A", [yesNo(1, { SkipLogic }), yesNo(2), yesNo(3)]), block("B", [yesNo(4)])];
   const all = await interviews(fromQsf(surveyFile(blocks, [at("A"), ending, at("B")])).instrument, 40);
   for (const { Q1, Q2, Q3, Q4 } of all) {
@@ -81,7 +92,11 @@ test("skips, and a branch that ends the survey, are honoured", async () => {
 
 test("a randomizer that shows one of two texts is a balanced experiment on the questions that follow", async () => {
   const text = (number, QuestionText) => question(number, "DB", "TB", { QuestionText });
-  const blocks = [block("Gain", [text(1, "200 are saved.")]), block("Loss", [text(2, "400 die.")]), block("Outcome", [yesNo(3)])];
+  const blocks = [
+    block("Gain", [text(1, "200 are saved.")]),
+    block("Loss", [text(2, "400 die.")]),
+    block("Outcome", [yesNo(3)]),
+  ];
   const randomizer = { Type: "BlockRandomizer", FlowID: "FL_2", SubSet: 1, Flow: [at("Gain"), at("Loss")] };
   const { instrument, unsupported } = fromQsf(surveyFile(blocks, [randomizer, at("Outcome")]));
   const runner = demoRunner();
@@ -97,8 +112,12 @@ test("a loop over the selected choices is asked once for each", async () => {
   const modes = question(1, "MC", "MAVR", { Choices: choices("bus", "tram") });
   const looped = yesNo(2, { QuestionText: ["Is the $", "{lm://Field/1} clean?"].join("") });
   const result = fromQsf(surveyFile([block("A", [modes]), block("B", [looped], { Options })]));
-  expect(itemsOf(result).slice(1)).toMatchObject([{ id: "1_Q2", text: "Is the bus clean?" }, { id: "2_Q2", text: "Is the tram clean?" }]);
-  for (const rows of await interviews(result.instrument, 12)) expect(wasAsked(rows["2_Q2"])).toBe(rows.Q1.value.includes("tram"));
+  expect(itemsOf(result).slice(1)).toMatchObject([
+    { id: "1_Q2", text: "Is the bus clean?" },
+    { id: "2_Q2", text: "Is the tram clean?" },
+  ]);
+  for (const rows of await interviews(result.instrument, 12))
+    expect(wasAsked(rows["2_Q2"])).toBe(rows.Q1.value.includes("tram"));
 });
 
 test("a shuffle that would break a rule is listed, and the rule is kept", () => {
@@ -113,7 +132,8 @@ test("a shuffle that would break a rule is listed, and the rule is kept", () => 
 
 test("a file with any part replaced gives a valid instrument or a clear refusal", () => {
   function* places(value) {
-    for (const key of typeof value === "object" && value ? Object.keys(value) : []) yield* [[value, key], ...places(value[key])];
+    for (const key of typeof value === "object" && value ? Object.keys(value) : [])
+      yield* [[value, key], ...places(value[key])];
   }
   const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("__proto__", "constructor", "{x}", "QID1", -1));
   const property = fc.property(fc.nat(), junk, (position, value) => {

@@ -98,7 +98,13 @@ export const questionSchema = z.object({
   }),
 });
 
-const skipSchema = z.object({ Locator: text, ChoiceLocator: text, Condition: text, Value: text, SkipToDestination: text });
+const skipSchema = z.object({
+  Locator: text,
+  ChoiceLocator: text,
+  Condition: text,
+  Value: text,
+  SkipToDestination: text,
+});
 
 export const blocksSchema = list(
   z.object({

@@ -24,7 +24,11 @@ describeReference("real Qualtrics files", () => {
       if (type === "MC" && !question.carry_forward) expect(item.options, tag).toHaveLength(question.n_choices);
       if (item.rows) expect(item.rows, tag).toHaveLength(question.n_choices);
       if (item.rows && type !== "SBS") expect(item.options, tag).toHaveLength(question.n_answers);
-      expect([!!item.show_if, !!item.jumps, !!item.randomize], tag).toEqual([question.display_logic, question.skip_logic, !!question.randomization]);
+      expect([!!item.show_if, !!item.jumps, !!item.randomize], tag).toEqual([
+        question.display_logic,
+        question.skip_logic,
+        !!question.randomization,
+      ]);
     }
     expect(items).toEqual([]);
   });
@@ -34,13 +38,23 @@ describeReference("real Qualtrics files", () => {
     const exported = toQsf(instrument);
     expect(exported.unsupported).toEqual([]);
     const back = fromQsf(JSON.parse(JSON.stringify(exported.qsf))).instrument;
-    const essence = (each) => reportedItems(each).map(({ id, text, options, filtered, randomized }) => ({ id, text, options, filtered, randomized }));
+    const essence = (each) =>
+      reportedItems(each).map(({ id, text, options, filtered, randomized }) => ({
+        id,
+        text,
+        options,
+        filtered,
+        randomized,
+      }));
     expect(essence(back)).toEqual(essence(instrument));
   });
 
   test("tests of devices, places and contacts, and a web service, are listed", () => {
-    const listed = imported("survey_logic").unsupported.map(({ where, message }) => `${where}: ${message}`).join("\n");
-    for (const pattern of [/Q2: .*DeviceType/, /Q4: .*PanelData/, /Q5: .*GeoIP/, /WebService FL_7/]) expect(listed).toMatch(pattern);
+    const listed = imported("survey_logic")
+      .unsupported.map(({ where, message }) => `${where}: ${message}`)
+      .join("\n");
+    for (const pattern of [/Q2: .*DeviceType/, /Q4: .*PanelData/, /Q5: .*GeoIP/, /WebService FL_7/])
+      expect(listed).toMatch(pattern);
   });
 
   test("the fielded COVID survey runs with its logic honoured", async () => {
@@ -75,7 +89,8 @@ describeReference("real Qualtrics files", () => {
       if (expected.B2c) expect(rows.B2c.option_order).toEqual(picked("B2"));
       expect(rows.B2.option_order.at(-1)).toBe("None of the above");
     }
-    for (const id of ["B2", "B10", "B12a", "C12", "Q64"]) expect(new Set(all.map((rows) => wasAsked(rows[id]))).size, id).toBe(2);
+    for (const id of ["B2", "B10", "B12a", "C12", "Q64"])
+      expect(new Set(all.map((rows) => wasAsked(rows[id]))).size, id).toBe(2);
     expect(new Set(all.map((rows) => rows.B2.option_order?.[0])).size).toBeGreaterThan(10);
   });
 });

@@ -1,5 +1,7 @@
+import type { Variable } from "@sondage/tables";
+
 /** What the columns that several tables share mean, for codebooks. */
-export const columnLabels = new Map(
+const columnLabels = new Map(
   Object.entries({
     persona_id: "The persona who answered",
     item_id: "The question; a matrix row is MATRIX.ROW",
@@ -31,3 +33,8 @@ export const columnLabels = new Map(
     model_labelled: "true: a language model labelled texts that were supplied to it",
   }),
 );
+
+/** A column of ours, with its standard description if it has one. */
+export function standardVariable(name: string): Variable {
+  return { name, label: columnLabels.get(name), value_labels: [], user_missing: [] };
+}

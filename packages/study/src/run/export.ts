@@ -1,8 +1,9 @@
 import { extname } from "node:path";
 import { InputError, suggest } from "@sondage/core";
 import { sourceNotice, sourceOfRun } from "@sondage/report";
-import { codebookRows, type Variable, writeTable } from "@sondage/tables";
-import { columnLabels } from "./column-labels.ts";
+import { codebookRows, writeTable } from "@sondage/tables";
+import type { Exported } from "../kind.ts";
+import { standardVariable } from "./column-labels.ts";
 import { type SavedRun, withRun } from "./saved.ts";
 import { marksOf } from "./summary.ts";
 
@@ -13,17 +14,6 @@ export interface ExportOptions {
   table?: string;
   /** One row for each respondent and a column for each question, in place of a row for each answer. */
   wide?: boolean;
-}
-
-/** Rows to export, with what each of their columns means. */
-export interface Exported {
-  variables: Variable[];
-  rows: Iterable<object>;
-}
-
-/** A column of ours, with its standard description if it has one. */
-export function standardVariable(name: string): Variable {
-  return { name, label: columnLabels.get(name), value_labels: [], user_missing: [] };
 }
 
 function chosenRows({ kind, study, stored, folder }: SavedRun, { table, wide }: ExportOptions): Exported {

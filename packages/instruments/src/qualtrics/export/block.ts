@@ -78,13 +78,25 @@ function addBlock(draft: Draft, { id, title, shuffle_items }: BlockSpec, pages: 
   const ID = idOf("BL", draft.blocks.length + 1);
   const entries = pages.flatMap(({ questions, fixed }) => questions.map((question) => ({ id: question, fixed })));
   // Logic and piped text see an answer only once its page has been sent.
-  const elements = pages.flatMap(({ questions }) => [{ Type: "Page Break" }, ...questions.map((QuestionID) => ({ Type: "Question", QuestionID }))]);
+  const elements = pages.flatMap(({ questions }) => [
+    { Type: "Page Break" },
+    ...questions.map((QuestionID) => ({ Type: "Question", QuestionID })),
+  ]);
   const { Advanced } = randomization(entries, false);
   const Options = shuffle_items
-    ? { RandomizeQuestions: "Advanced", Randomization: { Advanced: { ...(Advanced as Json), QuestionsPerPage: "1" }, EvenPresentation: false } }
+    ? {
+        RandomizeQuestions: "Advanced",
+        Randomization: { Advanced: { ...(Advanced as Json), QuestionsPerPage: "1" }, EvenPresentation: false },
+      }
     : { RandomizeQuestions: "false" };
   const isFirst = draft.blocks.length === 0;
-  draft.blocks.push({ Type: isFirst ? "Default" : "Standard", Description: title ?? id, ID, BlockElements: elements.slice(1), Options });
+  draft.blocks.push({
+    Type: isFirst ? "Default" : "Standard",
+    Description: title ?? id,
+    ID,
+    BlockElements: elements.slice(1),
+    Options,
+  });
   return step(draft, isFirst ? "Block" : "Standard", { ID });
 }
 
@@ -110,10 +122,15 @@ export function blockSteps(draft: Draft, block: BlockSpec, jumps: Jump[]): Json[
     questions.push(addItem(draft, item, shown));
     const followUps = addFollowUps(draft, item);
     const isLoose = questions.length > 1 || followUps.length > 0;
-    if (block.shuffle_items && isLoose && !item.fixed) report(draft, "It keeps its place, to stay with its stimulus or follow-ups.");
-    if (draft.setup.length > 0 && pages.length > 0 && !block.shuffle_items) steps.push(addBlock(draft, block, pages.splice(0)));
+    if (block.shuffle_items && isLoose && !item.fixed)
+      report(draft, "It keeps its place, to stay with its stimulus or follow-ups.");
+    if (draft.setup.length > 0 && pages.length > 0 && !block.shuffle_items)
+      steps.push(addBlock(draft, block, pages.splice(0)));
     steps.push(...draft.setup.splice(0));
-    pages.push({ questions, fixed: isLoose || Boolean(item.fixed) }, ...followUps.map((id) => ({ questions: [id], fixed: true })));
+    pages.push(
+      { questions, fixed: isLoose || Boolean(item.fixed) },
+      ...followUps.map((id) => ({ questions: [id], fixed: true })),
+    );
     jumps.push(...jumpsOf(item));
   }
   steps.push(addBlock(draft, block, pages));

@@ -40,7 +40,11 @@ export const idOf = (prefix: string, number: number): string => `${prefix}_${Str
 /** The embedded field that holds a person's arm. */
 export const armField = (experiment: string): string => `${experiment}_arm`;
 
-export const step = (draft: Draft, Type: string, keys: Json = {}): Json => ({ Type, FlowID: `FL_${++draft.steps}`, ...keys });
+export const step = (draft: Draft, Type: string, keys: Json = {}): Json => ({
+  Type,
+  FlowID: `FL_${++draft.steps}`,
+  ...keys,
+});
 
 export function setField(draft: Draft, Field: string, Value: string): Json {
   const field = { Description: Field, Type: "Custom", Field, VariableType: "String", DataVisibility: [], Value };

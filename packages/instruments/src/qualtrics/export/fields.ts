@@ -24,14 +24,18 @@ function piped(draft: Draft, name: string): string {
     draft.attributes.add(name.slice("persona.".length));
     return pipeField(name.slice("persona.".length));
   }
-  const found = name.startsWith("answers.") ? pipedAnswer(draft, name.slice("answers.".length)) : defineField(draft, name);
+  const found = name.startsWith("answers.")
+    ? pipedAnswer(draft, name.slice("answers.".length))
+    : defineField(draft, name);
   if (found === undefined) report(draft, `{${name}} cannot be piped in Qualtrics. Replace [${name}] by hand.`);
   return found ?? `[${name}]`;
 }
 
 /** One of our templates as Qualtrics' rich text. `wording` stands in for {wording} and {stimulus}. */
 export function richText(draft: Draft, template: string, wording?: string): string {
-  return fill(escaped(template), (name) => (["wording", "stimulus"].includes(name) && wording ? wording : piped(draft, name)));
+  return fill(escaped(template), (name) =>
+    ["wording", "stimulus"].includes(name) && wording ? wording : piped(draft, name),
+  );
 }
 
 export function stimulusText(draft: Draft, stimulus: StimulusSpec): string {
@@ -82,12 +86,22 @@ export function assignment(draft: Draft, { id, arms, factors = {} }: ExperimentS
 }
 
 /** The text that shows a person their stimulus in an experiment; empty if it has none. */
-export function experimentText(draft: Draft, { id, arms = [], factors = {}, text, stimuli = [] }: ExperimentSpec): string {
+export function experimentText(
+  draft: Draft,
+  { id, arms = [], factors = {}, text, stimuli = [] }: ExperimentSpec,
+): string {
   const field = `${id}_text`;
-  const drawn = (versions: StimulusSpec[]) => oneOf(draft, field, versions.map((each) => stimulusText(draft, each)));
+  const drawn = (versions: StimulusSpec[]) =>
+    oneOf(
+      draft,
+      field,
+      versions.map((each) => stimulusText(draft, each)),
+    );
   const byArm = new Map(Array.isArray(arms) ? [] : Object.entries(arms).map(([arm, given]) => [arm, [given].flat()]));
   for (const stimulus of stimuli) {
-    const cell = Object.keys(factors).map((factor) => stimulus.levels[factor]).join(" / ");
+    const cell = Object.keys(factors)
+      .map((factor) => stimulus.levels[factor])
+      .join(" / ");
     byArm.set(cell, [...(byArm.get(cell) ?? []), stimulus]);
   }
   for (const [arm, versions] of byArm) setUpIf(draft, { experiment: id, equals: arm }, [drawn(versions)]);

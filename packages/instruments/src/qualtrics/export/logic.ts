@@ -41,11 +41,12 @@ function written(formula: Formula): Json | undefined {
   ].filter(({ sets }) => sets?.length && sets.every((set) => set.length > 0));
   const size = (sets: Json[][]) => sets.flat().length + sets.length;
   const [form] = forms.sort((a, b) => size(a.sets!) - size(b.sets!));
-  const sets = form?.sets!.map((tests, index) => ({
+  if (!form) return undefined;
+  const sets = form.sets!.map((tests, index) => ({
     ...tests.map((test, at) => (at === 0 ? test : { ...test, Conjuction: form.within })),
     Type: index === 0 ? "If" : form.between,
   }));
-  return sets && { ...sets, Type: "BooleanExpression", inPage: false };
+  return { ...sets, Type: "BooleanExpression", inPage: false };
 }
 
 /** A rule as display or branch logic; nothing if it always holds, or if it cannot be written, which is reported. */

@@ -35,11 +35,18 @@ export function randomization(entries: { id: string; fixed: boolean }[], reverse
 
 function movement(options: FullOption[], isScale: boolean): Json {
   if (!options.some(isPinned)) return { Type: isScale ? "ScaleReversal" : "All", Advanced: null, TotalRandSubset: "" };
-  return randomization(options.map((option, index) => ({ id: String(index + 1), fixed: isPinned(option) })), isScale);
+  return randomization(
+    options.map((option, index) => ({ id: String(index + 1), fixed: isPinned(option) })),
+    isScale,
+  );
 }
 
 /** The keys of a question that hold an item's options, under `Choice` or, in a matrix, `Answer`. */
-export function optionKeys(draft: Draft, item: ItemSpec, noun: "Choice" | "Answer"): { keys: Json; options: Target["options"] } {
+export function optionKeys(
+  draft: Draft,
+  item: ItemSpec,
+  noun: "Choice" | "Answer",
+): { keys: Json; options: Target["options"] } {
   const { options, scaleStart } = declaredOptions(item);
   const { options_from: from, randomize = draft.instrument.randomize ?? true } = item as AnyItem;
   let points = 0;
@@ -54,13 +61,17 @@ export function optionKeys(draft: Draft, item: ItemSpec, noun: "Choice" | "Answe
     DisplayLogic: logicOf(draft, show_if),
   }));
   const byId = (values: unknown[]) => Object.fromEntries(values.map((value, index) => [index + 1, value]));
-  const codes = options.map(({ code }, index) => code ?? own[index]!.score ?? (scaleStart === undefined ? index + 1 : 90 + index));
+  const codes = options.map(
+    ({ code }, index) => code ?? own[index]!.score ?? (scaleStart === undefined ? index + 1 : 90 + index),
+  );
   const keys: Json = {
     [`${noun}s`]: byId(choices),
     [`${noun}Order`]: own.map(({ id }) => id),
     [`Next${noun}Id`]: options.length + 1,
     RecodeValues: codes.some((code, index) => code !== index + 1) ? byId(codes.map(String)) : undefined,
-    [noun === "Choice" ? "Randomization" : "AnswerRandomization"]: randomize ? movement(options, scaleStart !== undefined) : undefined,
+    [noun === "Choice" ? "Randomization" : "AnswerRandomization"]: randomize
+      ? movement(options, scaleStart !== undefined)
+      : undefined,
   };
 
   const source = from && draft.targets.get(from.item);

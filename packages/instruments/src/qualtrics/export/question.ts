@@ -5,7 +5,9 @@ import { assignment, experimentText, richText } from "./fields.ts";
 import { logicOf } from "./logic.ts";
 import { optionKeys } from "./options.ts";
 
-const validation = (settings: Json): Json => ({ Settings: { ForceResponse: "OFF", ForceResponseType: "ON", Type: "None", ...settings } });
+const validation = (settings: Json): Json => ({
+  Settings: { ForceResponse: "OFF", ForceResponseType: "ON", Type: "None", ...settings },
+});
 
 /** Adds a question to the file, and returns its id. */
 export function addQuestion(draft: Draft, tag: string, text: string, shown: Rule, keys: Json): string {
@@ -30,7 +32,8 @@ type Shaped = { keys: Json } & Pick<Target, "kind" | "options">;
 function matrix(draft: Draft, item: ItemSpecs["matrix"]): Shaped {
   const { keys, options } = optionKeys(draft, item, "Answer");
   const rows = rowsOf(item);
-  const byRow = (value: (row: (typeof rows)[number]) => unknown) => Object.fromEntries(rows.map((row, index) => [index + 1, value(row)]));
+  const byRow = (value: (row: (typeof rows)[number]) => unknown) =>
+    Object.fromEntries(rows.map((row, index) => [index + 1, value(row)]));
   const own = {
     QuestionType: "Matrix",
     Selector: "Likert",
@@ -38,7 +41,8 @@ function matrix(draft: Draft, item: ItemSpecs["matrix"]): Shaped {
     Choices: byRow(({ text, show_if }) => ({ Display: richText(draft, text), DisplayLogic: logicOf(draft, show_if) })),
     ChoiceOrder: rows.map((_, index) => String(index + 1)),
     NextChoiceId: rows.length + 1,
-    ChoiceDataExportTags: rows.some(({ id }, index) => id !== String(index + 1)) && byRow(({ id }) => `${item.id}_${id}`),
+    ChoiceDataExportTags:
+      rows.some(({ id }, index) => id !== String(index + 1)) && byRow(({ id }) => `${item.id}_${id}`),
     Randomization: item.shuffle_rows ? { Type: "All", Advanced: null, TotalRandSubset: "" } : undefined,
   };
   return { keys: { ...own, ...keys }, kind: item.multiple ? "multiple" : "single", options };
@@ -51,9 +55,17 @@ function rowsOf({ rows }: ItemSpecs["matrix"]) {
 function shaped(draft: Draft, item: ItemSpec): Shaped {
   function listing(kind: Target["kind"], QuestionType: string, Selector: string, settings: Json = {}): Shaped {
     const { keys, options } = optionKeys(draft, item, "Choice");
-    return { kind, options, keys: { QuestionType, Selector, SubSelector: "TX", Validation: validation(settings), ...keys } };
+    return {
+      kind,
+      options,
+      keys: { QuestionType, Selector, SubSelector: "TX", Validation: validation(settings), ...keys },
+    };
   }
-  const entry = (Selector: string, settings: Json = {}): Shaped => ({ kind: "entry", options: [], keys: { QuestionType: "TE", Selector, Validation: validation(settings) } });
+  const entry = (Selector: string, settings: Json = {}): Shaped => ({
+    kind: "entry",
+    options: [],
+    keys: { QuestionType: "TE", Selector, Validation: validation(settings) },
+  });
   switch (item.type) {
     case "likert":
     case "choice":
@@ -61,7 +73,11 @@ function shaped(draft: Draft, item: ItemSpec): Shaped {
     case "rating":
       return listing("single", "MC", "SAHR");
     case "multi": {
-      const range = { Type: item.max ? "ChoiceRange" : "MinChoices", MinChoices: String(item.min ?? 1), MaxChoices: item.max?.toString() };
+      const range = {
+        Type: item.max ? "ChoiceRange" : "MinChoices",
+        MinChoices: String(item.min ?? 1),
+        MaxChoices: item.max?.toString(),
+      };
       return listing("multiple", "MC", "MAVR", item.max || (item.min ?? 0) > 1 ? range : {});
     }
     case "ranking":
@@ -70,7 +86,11 @@ function shaped(draft: Draft, item: ItemSpec): Shaped {
     case "constant_sum":
       return listing("other", "CS", "VRTL", { Type: "ChoicesTotal", ChoiceTotal: String(item.total ?? 100) });
     case "number": {
-      const ValidNumber = { Min: String(item.min ?? ""), Max: String(item.max ?? ""), NumDecimals: item.integer ? "0" : "" };
+      const ValidNumber = {
+        Min: String(item.min ?? ""),
+        Max: String(item.max ?? ""),
+        NumDecimals: item.integer ? "0" : "",
+      };
       return entry("SL", { Type: "ContentType", ContentType: "ValidNumber", ValidNumber });
     }
     case "matrix":
@@ -90,7 +110,8 @@ function questionText(draft: Draft, item: ItemSpec): string {
   return richText(draft, text + unit, experiment && isInline(item) ? experimentText(draft, experiment) : undefined);
 }
 
-export const experimentOf = (draft: Draft, item: ItemSpec) => draft.instrument.experiments?.find(({ id }) => id === item.experiment);
+export const experimentOf = (draft: Draft, item: ItemSpec) =>
+  draft.instrument.experiments?.find(({ id }) => id === item.experiment);
 
 export const isInline = ({ text = "{wording}" }: ItemSpec): boolean => /\{(wording|stimulus)\}/.test(text);
 

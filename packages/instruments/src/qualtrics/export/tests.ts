@@ -32,7 +32,12 @@ export function negated(formula: Formula): Formula {
 }
 
 function testOn(subject: Json, Operator: string, right?: unknown): Formula {
-  const test = { ...subject, Operator, RightOperand: right === undefined ? undefined : String(right), Type: "Expression" };
+  const test = {
+    ...subject,
+    Operator,
+    RightOperand: right === undefined ? undefined : String(right),
+    Type: "Expression",
+  };
   return { test, opposite: OPPOSITES[Operator]! };
 }
 
@@ -56,7 +61,8 @@ function valueTest(subject: Json, name: TestName, value: unknown): Formula | und
 /** The options whose being picked passes a test. */
 function passing({ options, kind }: Target, name: TestName, value: unknown): Target["options"] | undefined {
   const named = (given: unknown) =>
-    options.find(({ label }) => fold(label) === fold(String(given))) ?? options.find(({ label }) => Number.parseFloat(label) === Number(given));
+    options.find(({ label }) => fold(label) === fold(String(given))) ??
+    options.find(({ label }) => Number.parseFloat(label) === Number(given));
   if (name === "answered") return options;
   if (name === "equals" || name === "one_of") return [value].flat().flatMap((each) => named(each) ?? []);
   if (name === "contains" && kind === "multiple") return options.filter((option) => option === named(value));
@@ -78,7 +84,9 @@ function itemTest(target: Target, name: TestName, value: unknown): Formula | und
     return testOn(questionPart(target, "SelectedChoicesCount"), BOUNDS[name], value);
   }
   const path = target.row ? `SelectableChoice/${target.row}` : "SelectableChoice";
-  const picks = passing(target, name, value)?.map(({ id }) => testOn(questionPart(target, `${path}/${id}`), "Selected"));
+  const picks = passing(target, name, value)?.map(({ id }) =>
+    testOn(questionPart(target, `${path}/${id}`), "Selected"),
+  );
   return picks && (name === "answered" && !value ? negated({ any: picks }) : { any: picks });
 }
 
@@ -90,5 +98,9 @@ export function formulaOf(draft: Draft, condition: Condition, name: TestName): F
     return target && itemTest(target, name, condition[name]);
   }
   if (attribute !== undefined) draft.attributes.add(attribute);
-  return valueTest({ LogicType: "EmbeddedField", LeftOperand: attribute ?? variable ?? armField(experiment!) }, name, condition[name]);
+  return valueTest(
+    { LogicType: "EmbeddedField", LeftOperand: attribute ?? variable ?? armField(experiment!) },
+    name,
+    condition[name],
+  );
 }

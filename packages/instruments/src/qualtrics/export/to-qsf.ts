@@ -17,14 +17,17 @@ function shuffledGroups({ shuffle_blocks: given }: RoundSpec, blocks: BlockSpec[
 function roundSteps(draft: Draft, round: RoundSpec): Json[] {
   draft.where = round.id;
   if (round.route_when) report(draft, "Routing on the whole panel's answers is left out: the rounds follow in order.");
-  const blocks = round.blocks ?? [{ id: round.id, items: round.items ?? [], }];
+  const blocks = round.blocks ?? [{ id: round.id, items: round.items ?? [] }];
   const jumps: Jump[] = [];
-  const steps = new Map(blocks.map((block) => [block.id, blockSteps(draft, { shuffle_items: round.shuffle_items, ...block }, jumps)]));
+  const steps = new Map(
+    blocks.map((block) => [block.id, blockSteps(draft, { shuffle_items: round.shuffle_items, ...block }, jumps)]),
+  );
   const order = blocks.map(({ id }) => id);
   for (const group of shuffledGroups(round, blocks)) {
     const ids = order.filter((id) => group.includes(id));
     draft.where = ids.join(", ");
-    if (order.indexOf(ids.at(-1)!) - order.indexOf(ids[0]!) >= ids.length) report(draft, "These blocks are shuffled side by side, at the place of the first.");
+    if (order.indexOf(ids.at(-1)!) - order.indexOf(ids[0]!) >= ids.length)
+      report(draft, "These blocks are shuffled side by side, at the place of the first.");
     const elements = ids.map((id) => {
       const Flow = steps.get(id)!.splice(0);
       return Flow.length === 1 ? Flow[0]! : step(draft, "Group", { Description: id, Flow });
@@ -38,7 +41,12 @@ function attributeSteps(draft: Draft): Json[] {
   if (draft.attributes.size === 0) return [];
   draft.where = [...draft.attributes].join(", ");
   report(draft, "These persona attributes become embedded data. Supply them from a contact list or the survey's link.");
-  const EmbeddedData = [...draft.attributes].map((Field) => ({ Description: Field, Type: "Recipient", Field, VariableType: "String" }));
+  const EmbeddedData = [...draft.attributes].map((Field) => ({
+    Description: Field,
+    Type: "Recipient",
+    Field,
+    VariableType: "String",
+  }));
   return [step(draft, "EmbeddedData", { EmbeddedData })];
 }
 
@@ -83,19 +91,39 @@ const OPTIONS = {
   NewScoring: 1,
 };
 
-function element(Element: string, PrimaryAttribute: unknown, Payload: unknown, SecondaryAttribute: unknown = null): Json {
+function element(
+  Element: string,
+  PrimaryAttribute: unknown,
+  Payload: unknown,
+  SecondaryAttribute: unknown = null,
+): Json {
   return { SurveyID: SURVEY, Element, PrimaryAttribute, SecondaryAttribute, TertiaryAttribute: null, Payload };
 }
 
 /** An instrument as the JSON of a Qualtrics survey file (.qsf), with all that could not be carried over. */
 export function toQsf(instrument: Instrument): { qsf: Json; unsupported: Unsupported[] } {
   checkInstrument(instrument);
-  const draft: Draft = { instrument, questions: [], blocks: [], targets: new Map(), setup: [], attributes: new Set(), steps: 1, where: "experiments", unsupported: [] };
+  const draft: Draft = {
+    instrument,
+    questions: [],
+    blocks: [],
+    targets: new Map(),
+    setup: [],
+    attributes: new Set(),
+    steps: 1,
+    where: "experiments",
+    unsupported: [],
+  };
   const assignments = (instrument.experiments ?? []).flatMap((experiment) => assignment(draft, experiment));
   const opening = [...draft.setup.splice(0), ...assignments];
   const body = (instrument.rounds ?? [{ ...instrument, id: "Questions" }]).flatMap((round) => roundSteps(draft, round));
   const Flow = [...attributeSteps(draft), ...opening, ...body];
-  const trash = { Type: "Trash", Description: "Trash / Unused Questions", ID: idOf("BL", draft.blocks.length + 1), BlockElements: [] };
+  const trash = {
+    Type: "Trash",
+    Description: "Trash / Unused Questions",
+    ID: idOf("BL", draft.blocks.length + 1),
+    BlockElements: [],
+  };
   const SurveyElements = [
     element("BL", "Survey Blocks", [...draft.blocks, trash]),
     element("FL", "Survey Flow", { Type: "Root", FlowID: "FL_1", Flow, Properties: { Count: draft.steps } }),
@@ -104,5 +132,8 @@ export function toQsf(instrument: Instrument): { qsf: Json; unsupported: Unsuppo
     element("QC", "Survey Question Count", null, String(draft.questions.length)),
     ...draft.questions.map((question) => element("SQ", question.QuestionID, question, question.QuestionDescription)),
   ];
-  return { qsf: { SurveyEntry: surveyEntry(instrument.title ?? "Survey"), SurveyElements }, unsupported: draft.unsupported };
+  return {
+    qsf: { SurveyEntry: surveyEntry(instrument.title ?? "Survey"), SurveyElements },
+    unsupported: draft.unsupported,
+  };
 }

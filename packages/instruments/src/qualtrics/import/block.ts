@@ -20,23 +20,36 @@ export interface Passage {
 }
 
 /** Shows the waiting passages before an item, and keeps them for those whom the item passes over. */
-function showPassages(survey: Survey, passages: Passage[], item: Pick<ItemSpec, "stimulus" | "show_if">, block: Passage["block"]): void {
+function showPassages(
+  survey: Survey,
+  passages: Passage[],
+  item: Pick<ItemSpec, "stimulus" | "show_if">,
+  block: Passage["block"],
+): void {
   const texts = passages.splice(0).map((passage) => {
     const atHome = passage.block === block;
     const due = atHome ? passage.due : allOf([passage.block.shown, passage.due]);
     const stillDue = allOf([passage.due, not(allOf([atHome || block.shown, item.show_if ?? true]))]);
     if (stillDue !== false) passages.push({ ...passage, due: stillDue, seen: true });
-    return due === true ? passage.text : `{${addVariable(survey, `text_${passage.where}`, [{ when: due, value: passage.text }])}}`;
+    return due === true
+      ? passage.text
+      : `{${addVariable(survey, `text_${passage.where}`, [{ when: due, value: passage.text }])}}`;
   });
   if (texts.length > 0) item.stimulus = texts.join("\n\n");
 }
 
 function addJumps(survey: Survey, item: ItemSpec, skips: Skip[], later: (id: string) => string | undefined) {
   for (const { Locator, ChoiceLocator, Condition, Value, SkipToDestination: destination } of skips) {
-    const test = { LogicType: "Question", LeftOperand: Locator || ChoiceLocator, Operator: Condition, RightOperand: Value };
+    const test = {
+      LogicType: "Question",
+      LeftOperand: Locator || ChoiceLocator,
+      Operator: Condition,
+      RightOperand: Value,
+    };
     const rule = testOf(survey, test) ?? false;
     const goto = destination === "ENDOFSURVEY" ? END : destination === "ENDOFBLOCK" ? END_OF_BLOCK : later(destination);
-    if (goto === undefined) report(survey, `The skip to ${destination} is left out, since that does not come later in the block.`);
+    if (goto === undefined)
+      report(survey, `The skip to ${destination} is left out, since that does not come later in the block.`);
     else if (rule !== false) item.jumps = [...(item.jumps ?? []), rule === true ? { goto } : { if: rule, goto }];
   }
 }
@@ -75,7 +88,7 @@ function passOf(survey: Survey, block: Block, shown: Rule, passages: Passage[]):
     survey.where = where;
     function later(destination: string): string | undefined {
       const at = built.findIndex((each) => each.id === destination);
-      return at > index ? (built.slice(at).find((each) => each.items.length > 0)?.items[0]!.id ?? END_OF_BLOCK) : undefined;
+      return at > index ? (built.slice(at).flatMap((each) => each.items)[0]?.id ?? END_OF_BLOCK) : undefined;
     }
     if (items.length > 0) addJumps(survey, items.at(-1)!, skips.get(id)!, later);
     else if (skips.get(id)!.length > 0) report(survey, "Its skip logic is left out.");
@@ -84,7 +97,16 @@ function passOf(survey: Survey, block: Block, shown: Rule, passages: Passage[]):
   const items = built.flatMap((each) => each.items);
   if (items.length === 0) return [];
   const title = block.Description.trim() || "Block";
-  return [{ id: freshName(survey, title.slice(0, 40)), title, ...showIf(shown), ...opening, ...(shuffled && { shuffle_items: true }), items }];
+  return [
+    {
+      id: freshName(survey, title.slice(0, 40)),
+      title,
+      ...showIf(shown),
+      ...opening,
+      ...(shuffled && { shuffle_items: true }),
+      items,
+    },
+  ];
 }
 
 /** A block, or with "loop and merge" a copy of it for each pass. */
@@ -92,7 +114,8 @@ export function blocksOf(survey: Survey, block: Block, shown: Rule, passages: Pa
   const { Looping, LoopingOptions } = block.Options;
   if (Looping !== "Static" && Looping !== "Question") return passOf(survey, block, shown, passages);
   survey.where = block.Description;
-  if (!["", "None"].includes(LoopingOptions.Randomization)) report(survey, "Every pass of the loop is asked, in a fixed order.");
+  if (!["", "None"].includes(LoopingOptions.Randomization))
+    report(survey, "Every pass of the loop is asked, in a fixed order.");
   const carried = carriedEntries(survey, LoopingOptions.Locator.replace("LoopAndMerge/MergeOn", "ChoiceGroup/"));
   const passes = Looping === "Static" ? [...LoopingOptions.Static.keys()] : [...carried.keys()];
   if (passes.length === 0) report(survey, "The block is left out, since its loop cannot be followed.");

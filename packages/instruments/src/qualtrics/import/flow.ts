@@ -31,7 +31,8 @@ export interface Walk {
 }
 
 export function nodeOf(value: unknown, source: string, depth = 0): Node {
-  if (depth > MOST_DEPTH) throw new InputError(`${source}: the survey flow is nested more than ${MOST_DEPTH} deep. Flatten it.`);
+  if (depth > MOST_DEPTH)
+    throw new InputError(`${source}: the survey flow is nested more than ${MOST_DEPTH} deep. Flatten it.`);
   const step = checked(stepSchema, value, `${source}, survey flow`);
   return { ...step, Flow: step.Flow.map((inner) => nodeOf(inner, source, depth + 1)) };
 }
@@ -43,12 +44,16 @@ export const blockIdsIn = (node: Node): string[] => (isBlock(node) ? [node.ID] :
 /** A question has one answer, so a block with several places is asked at its last, of everyone who reached any. */
 function block(walk: Walk, node: Node, shown: Rule): void {
   const definition = walk.definitions.get(node.ID);
-  if (!definition) return report(walk.survey, `The block ${node.ID} is not in the file. Copy library blocks into the survey.`);
+  if (!definition) {
+    report(walk.survey, `The block ${node.ID} is not in the file. Copy library blocks into the survey.`);
+    return;
+  }
   const place = walk.places.get(node.ID)!;
   place.reached.push(shown);
   if (--place.left > 0) return;
   walk.survey.where = definition.Description;
-  if (place.reached.length > 1) report(walk.survey, `The block has ${place.reached.length} places in the flow, and is asked once, at the last.`);
+  if (place.reached.length > 1)
+    report(walk.survey, `The block has ${place.reached.length} places in the flow, and is asked once, at the last.`);
   const reached = anyOf(place.reached);
   if (reached === false) report(walk.survey, "The block is left out, since nobody reaches it.");
   else {
@@ -65,7 +70,8 @@ function subsets(count: number, size: number): number[][] {
   function extend(picked: number[]): void {
     if (picked.length === size) return void found.push(picked);
     const last = count - size + picked.length;
-    for (let next = (picked.at(-1) ?? -1) + 1; next <= last && found.length <= MOST_ARMS; next++) extend([...picked, next]);
+    for (let next = (picked.at(-1) ?? -1) + 1; next <= last && found.length <= MOST_ARMS; next++)
+      extend([...picked, next]);
   }
   extend([]);
   return found;
@@ -73,7 +79,10 @@ function subsets(count: number, size: number): number[][] {
 
 function armName({ definitions }: Walk, node: Node): string {
   const setting = node.EmbeddedData.find(({ Value }) => Value.trim() !== "")?.Value;
-  return (definitions.get(blockIdsIn(node)[0] ?? "")?.Description ?? setting ?? "").replace(/[{}]/g, "").trim().slice(0, 40);
+  return (definitions.get(blockIdsIn(node)[0] ?? "")?.Description ?? setting ?? "")
+    .replace(/[{}]/g, "")
+    .trim()
+    .slice(0, 40);
 }
 
 /** Showing some of the elements is an experiment whose arms are the possible sets; showing several shuffles them. */
@@ -81,7 +90,8 @@ function randomizer(walk: Walk, node: Node, shown: Rule): void {
   const { survey } = walk;
   const size = Math.min(node.SubSet || Infinity, node.Flow.length);
   const sets = size < node.Flow.length ? subsets(node.Flow.length, size) : [];
-  if (sets.length > MOST_ARMS) report(survey, `All ${node.Flow.length} elements are shown, in place of a random ${size}.`);
+  if (sets.length > MOST_ARMS)
+    report(survey, `All ${node.Flow.length} elements are shown, in place of a random ${size}.`);
   let ruleAt = (_index: number): Rule => true;
   if (sets.length > 0 && sets.length <= MOST_ARMS) {
     const wanted = node.Flow.map((inner) => armName(walk, inner));
@@ -90,7 +100,8 @@ function randomizer(walk: Walk, node: Node, shown: Rule): void {
     const experiment = freshName(survey, node.FlowID || "randomizer");
     walk.experiments.push({ id: experiment, arms });
     if (shown === true) walk.outcomesOf = experiment;
-    ruleAt = (index) => anyOf(arms.flatMap((arm, at) => (sets[at]!.includes(index) ? { experiment, equals: arm } : [])));
+    ruleAt = (index) =>
+      anyOf(arms.flatMap((arm, at) => (sets[at]!.includes(index) ? { experiment, equals: arm } : [])));
   }
 
   const where = survey.where;
@@ -124,7 +135,8 @@ export function follow(walk: Walk, node: Node, rule: Rule): void {
   else if (node.Type === "EmbeddedData") embeddedData(walk, node, rule);
   else if (node.Type === "EndSurvey") walk.going = allOf([walk.going, not(rule)]);
   else {
-    if (!["Root", "Group", "Branch"].includes(node.Type)) report(survey, "This step of the flow is not supported, and is passed over.");
+    if (!["Root", "Group", "Branch"].includes(node.Type))
+      report(survey, "This step of the flow is not supported, and is passed over.");
     // A branch that cannot be tested is taken, so that its questions are tried, unless it would end the survey.
     const taken = node.Type !== "Branch" || (ruleOf(survey, node.BranchLogic) ?? !endsSurvey(node));
     for (const inner of node.Flow) follow(walk, inner, allOf([rule, taken]));

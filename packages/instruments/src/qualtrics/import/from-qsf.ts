@@ -23,25 +23,41 @@ function blankIfMissing(blocks: BlockSpec[]): void {
 }
 
 function leftOver(walk: Walk, questions: Question[]): Unsupported[] {
-  const unused = [...walk.definitions.values()].filter(({ ID, Type, BlockElements }) => Type !== "Trash" && BlockElements.length > 0 && !walk.places.has(ID));
+  const unused = [...walk.definitions.values()].filter(
+    ({ ID, Type, BlockElements }) => Type !== "Trash" && BlockElements.length > 0 && !walk.places.has(ID),
+  );
   const languages = new Set(questions.flatMap((question) => [...question.Language.keys()]));
   return [
-    ...walk.passages.filter(({ seen }) => !seen).map(({ where }) => ({ where, message: "The text is left out, since no question follows it." })),
-    ...unused.map(({ Description }) => ({ where: Description, message: "The block is left out, since it is not in the flow." })),
-    ...(languages.size > 0 ? [{ where: "Translations", message: `Only the base language is kept, not ${[...languages].join(", ")}.` }] : []),
+    ...walk.passages
+      .filter(({ seen }) => !seen)
+      .map(({ where }) => ({ where, message: "The text is left out, since no question follows it." })),
+    ...unused.map(({ Description }) => ({
+      where: Description,
+      message: "The block is left out, since it is not in the flow.",
+    })),
+    ...(languages.size > 0
+      ? [{ where: "Translations", message: `Only the base language is kept, not ${[...languages].join(", ")}.` }]
+      : []),
   ];
 }
 
 /** An instrument from the parsed JSON of a Qualtrics survey file (.qsf), with all that could not be carried over. */
-export function fromQsf(json: unknown, options: ImportOptions = {}): { instrument: Instrument; unsupported: Unsupported[] } {
+export function fromQsf(
+  json: unknown,
+  options: ImportOptions = {},
+): { instrument: Instrument; unsupported: Unsupported[] } {
   const { source = "The Qualtrics file", hasAttribute = (name) => !name.startsWith("Q_") } = options;
   const file = fileSchema.safeParse(json).data;
   const elements = (name: string) => file?.SurveyElements.filter(({ Element }) => Element === name) ?? [];
   const [blocks, flow] = [elements("BL")[0], elements("FL")[0]];
   if (!file || !blocks || !flow) {
-    throw new InputError(`${source} is not a Qualtrics survey file. In Qualtrics, choose Tools, Import/Export, Export survey.`);
+    throw new InputError(
+      `${source} is not a Qualtrics survey file. In Qualtrics, choose Tools, Import/Export, Export survey.`,
+    );
   }
-  const questions = elements("SQ").map(({ Payload, PrimaryAttribute }) => checked(questionSchema, Payload, `${source}, question ${PrimaryAttribute}`));
+  const questions = elements("SQ").map(({ Payload, PrimaryAttribute }) =>
+    checked(questionSchema, Payload, `${source}, question ${PrimaryAttribute}`),
+  );
   const root = nodeOf(flow.Payload, source);
 
   const survey: Survey = {
@@ -55,8 +71,19 @@ export function fromQsf(json: unknown, options: ImportOptions = {}): { instrumen
     where: "",
     unsupported: [],
   };
-  const definitions = new Map(checked(blocksSchema, blocks.Payload, `${source}, blocks`).map((block) => [block.ID, block]));
-  const walk: Walk = { survey, definitions, places: new Map(), going: true, passages: [], blocks: [], shuffled: [], experiments: [] };
+  const definitions = new Map(
+    checked(blocksSchema, blocks.Payload, `${source}, blocks`).map((block) => [block.ID, block]),
+  );
+  const walk: Walk = {
+    survey,
+    definitions,
+    places: new Map(),
+    going: true,
+    passages: [],
+    blocks: [],
+    shuffled: [],
+    experiments: [],
+  };
   for (const id of blockIdsIn(root)) walk.places.set(id, { left: (walk.places.get(id)?.left ?? 0) + 1, reached: [] });
   follow(walk, root, true);
   blankIfMissing(walk.blocks);

@@ -26,7 +26,8 @@ function comparison(subject: Condition, operator: string, right: string, numeric
   if (right.includes("${")) return undefined;
   if (bound) return Number.isFinite(number) ? { ...subject, [bound]: number } : undefined;
   if (operator === "EqualTo" && right.trim() === "") return not({ ...subject, answered: true });
-  if (operator === "EqualTo") return numeric ? Number.isFinite(number) && { ...subject, equals: number } : { ...subject, equals: right };
+  if (operator === "EqualTo")
+    return numeric ? Number.isFinite(number) && { ...subject, equals: number } : { ...subject, equals: right };
   if (numeric || right.trim() === "") return undefined;
   return operator === "Contains" ? { ...subject, contains: right } : undefined;
 }
@@ -57,7 +58,8 @@ export function selected(asked: Asked, choice: string, answer?: string): Rule | 
 }
 
 /** Whether a question was shown. */
-export const displayed = (asked: Asked): Rule => anyOf([...asked.items.values()].map((item) => ({ item, shown: true })));
+export const displayed = (asked: Asked): Rule =>
+  anyOf([...asked.items.values()].map((item) => ({ item, shown: true })));
 
 function questionTest(survey: Survey, left: string, operator: string, right: string): Rule | undefined {
   const [id = "", locator, ...path] = left.replace("q://", "").split("/");
@@ -73,7 +75,8 @@ function questionTest(survey: Survey, left: string, operator: string, right: str
   }
   if (item === undefined) return undefined;
   if (locator === "SelectedChoicesCount" && asked.kind === "choice") {
-    const atLeast = (n: number): Rule => (asked.type === "multi" ? n <= asked.choices.size && { item, at_least: n } : n === 1 && { item, answered: true });
+    const atLeast = (n: number): Rule =>
+      asked.type === "multi" ? n <= asked.choices.size && { item, at_least: n } : n === 1 && { item, answered: true };
     return count(atLeast, operator, right);
   }
   return asked.kind === "entry" ? comparison({ item }, operator, right, asked.type === "number") : undefined;
@@ -83,7 +86,8 @@ function fieldTest(survey: Survey, field: string, operator: string, right: strin
   const values = survey.fields.get(field)?.map(({ value }) => value);
   if (!values) return survey.hasAttribute(field) ? comparison({ attribute: field }, operator, right, false) : undefined;
   if (values.some((value) => placeholders(value).length > 0)) return undefined;
-  if (operator === "EqualTo" && right.trim() !== "" && !values.some((value) => fold(value) === fold(right))) return false;
+  if (operator === "EqualTo" && right.trim() !== "" && !values.some((value) => fold(value) === fold(right)))
+    return false;
   const variable = fieldVariable(survey, field);
   // A field that was not set is empty here, not absent.
   const isSet = { variable, matches: "." };

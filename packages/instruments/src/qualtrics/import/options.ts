@@ -13,7 +13,9 @@ export function orderOf(ids: string[], { Advanced }: Randomization, advanced: bo
   const hidden = new Set(Advanced.Undisplayed);
   const known = new Set(ids);
   const moving = ids.filter((id) => !fixed.has(id) && !hidden.has(id)).reverse();
-  const placed = Advanced.FixedOrder.flatMap((id) => (id.startsWith("{~") ? (moving.pop() ?? []) : known.has(id) ? id : []));
+  const placed = Advanced.FixedOrder.flatMap((id) =>
+    id.startsWith("{~") ? (moving.pop() ?? []) : known.has(id) ? id : [],
+  );
   return [...placed, ...moving.reverse()];
 }
 
@@ -45,11 +47,20 @@ export function carriedEntries(survey: Survey, locator: string): Map<string, Ent
     if (which.startsWith("Displayed")) return offered;
     const picked = selected(source!, choice, answer);
     if (picked === undefined) return undefined;
-    return which.startsWith("Selected") ? picked : which.startsWith("Unselected") ? allOf([offered, not(picked)]) : undefined;
+    return which.startsWith("Selected")
+      ? picked
+      : which.startsWith("Unselected")
+        ? allOf([offered, not(picked)])
+        : undefined;
   }
-  const entries = [...(source?.choices ?? [])].map(([choice, { label, shown }]) => ({ choice, label, rule: ruleFor(choice, shown) }));
+  const entries = [...(source?.choices ?? [])].map(([choice, { label, shown }]) => ({
+    choice,
+    label,
+    rule: ruleFor(choice, shown),
+  }));
   if (!source) report(survey, `Choices carried forward from ${locator} are left out.`);
-  else if (entries.some(({ rule }) => rule === undefined)) report(survey, `All choices are carried forward, not just ${locator}.`);
+  else if (entries.some(({ rule }) => rule === undefined))
+    report(survey, `All choices are carried forward, not just ${locator}.`);
   return new Map(entries.map(({ choice, label, rule }) => [`x${choice}`, { label, shown: rule ?? true }]));
 }
 
@@ -64,7 +75,8 @@ export function movementOf(survey: Survey, { Type, Advanced }: Randomization): "
   return Type === "All" || (advanced && Advanced.RandomizeAll.length > 0) ? "shuffled" : undefined;
 }
 
-const OFF_SCALE = /^(n\/?a\b|not applicable|does(n['’]t| not) apply|(i )?(don['’]t|do not) know|no opinion|prefer not)/i;
+const OFF_SCALE =
+  /^(n\/?a\b|not applicable|does(n['’]t| not) apply|(i )?(don['’]t|do not) know|no opinion|prefer not)/i;
 
 interface Source {
   choices: Map<string, Choice>;

@@ -3,12 +3,12 @@ import type { Question } from "../qsf.ts";
 import { allOf, type Rule } from "../rules.ts";
 import { ruleOf } from "./logic.ts";
 import { carriedEntries, entriesOf } from "./options.ts";
+import { freshName, report, type Survey } from "./survey.ts";
+import { templateOf } from "./text.ts";
 import type { Built, Draft } from "./types/built.ts";
 import { constantSum, multipleChoice, rankOrder } from "./types/choices.ts";
 import { matrix } from "./types/matrix.ts";
 import { slider, textEntry } from "./types/typed.ts";
-import { freshName, report, type Survey } from "./survey.ts";
-import { templateOf } from "./text.ts";
 
 /** By Qualtrics' name for the type. A builder returns nothing for a variant that has no counterpart. */
 const builders = new Map<string, (draft: Draft) => Built | undefined>([

@@ -81,6 +81,7 @@ export function addVariable(survey: Survey, wanted: string, assignments: Assignm
 export function fieldVariable(survey: Survey, field: string): string | undefined {
   const assignments = survey.fields.get(field);
   if (!assignments?.[0]) return undefined;
-  if (!survey.variableOf.has(assignments[0])) survey.variableOf.set(assignments[0], addVariable(survey, field, assignments));
+  if (!survey.variableOf.has(assignments[0]))
+    survey.variableOf.set(assignments[0], addVariable(survey, field, assignments));
   return survey.variableOf.get(assignments[0]);
 }

@@ -31,7 +31,8 @@ function plainText(html: string, survey: Survey): string {
   return lines.filter(Boolean).join("\n");
 }
 
-const ANSWER = /^(ChoiceGroup\/(SelectedChoices(TextEntry)?|SelectedAnswers)|ChoiceTextEntryValue|ChoiceNumericEntryValue|SelectedAnswer)(?:\/(.+))?$/;
+const ANSWER =
+  /^(ChoiceGroup\/(SelectedChoices(TextEntry)?|SelectedAnswers)|ChoiceTextEntryValue|ChoiceNumericEntryValue|SelectedAnswer)(?:\/(.+))?$/;
 
 function pipedFromQuestion(survey: Survey, path: string): string | undefined {
   const [, id = "", locator = ""] = /^([^/]*)\/(.*)$/.exec(path) ?? [];
@@ -47,7 +48,9 @@ function pipedFromQuestion(survey: Survey, path: string): string | undefined {
 function piped(survey: Survey, scheme: string, path: string): string | undefined {
   if (scheme === "q") return pipedFromQuestion(survey, path);
   if (scheme === "lm" && survey.loop) {
-    return path === "CurrentLoopNumber" ? String(survey.loop.number) : survey.loop.fields.get(path.replace("Field/", ""));
+    return path === "CurrentLoopNumber"
+      ? String(survey.loop.number)
+      : survey.loop.fields.get(path.replace("Field/", ""));
   }
   if (scheme !== "e") return undefined;
   const field = path.replace("Field/", "");

@@ -1,7 +1,8 @@
 import type { Panel } from "@sondage/core";
 import type { ReportedItem, Response } from "@sondage/instruments";
 import type { ValueLabel, Variable } from "@sondage/tables";
-import { type Exported, standardVariable } from "../../run/export.ts";
+import type { Exported } from "../../kind.ts";
+import { standardVariable } from "../../run/column-labels.ts";
 
 const RESPONDENT = ["persona_id", "source_id", "model", "replicate", "weight"] as const;
 
@@ -15,7 +16,8 @@ interface Field {
   always?: boolean;
 }
 
-const numbered = (labels: readonly string[]): ValueLabel[] => labels.map((label, index) => ({ code: index + 1, label }));
+const numbered = (labels: readonly string[]): ValueLabel[] =>
+  labels.map((label, index) => ({ code: index + 1, label }));
 
 /** The fielded codes if there are any, and else a scale's scores. An option with neither comes well after the rest. */
 function codesOf({ options = [], codes, scores }: ReportedItem): ValueLabel[] {
@@ -31,13 +33,18 @@ const entryOf = (record: unknown, label: string): unknown =>
 function answerFields(item: ReportedItem): Field[] {
   const { text, options = [], shape, elicit } = item;
   const perOption = (mark: string, of: (row: Response, option: string) => unknown): Field[] =>
-    options.map((option, index) => ({ suffix: `_${mark}${index + 1}`, label: `${option} - ${text}`, of: (row) => of(row, option) }));
+    options.map((option, index) => ({
+      suffix: `_${mark}${index + 1}`,
+      label: `${option} - ${text}`,
+      of: (row) => of(row, option),
+    }));
   const whole: Field = { suffix: "", label: text, of: (row) => row.response };
   const placeOf = (row: Response, option: string) => (row.value as string[]).indexOf(option) + 1;
   const wasOffered = (row: Response, option: string) => row.option_order?.includes(option) ?? true;
   if (shape === "number") return [{ ...whole, of: (row) => row.score }];
   if (options.length === 0) return [whole];
-  if (shape === "multiple") return perOption("", (row, option) => (placeOf(row, option) ? 1 : wasOffered(row, option) ? 0 : null));
+  if (shape === "multiple")
+    return perOption("", (row, option) => (placeOf(row, option) ? 1 : wasOffered(row, option) ? 0 : null));
   if (shape === "ranking") return perOption("", (row, option) => placeOf(row, option) || null);
   if (shape === "allocation") return perOption("", (row, option) => entryOf(row.value, option));
   const chances = elicit === "answer" ? [] : perOption("p", (row, option) => entryOf(row.probabilities, option));
@@ -89,7 +96,10 @@ export function wideSurvey(items: ReportedItem[], panel: Panel, responses: () =>
   const fields = new Map(
     items.map((item) => [
       item.id,
-      fieldsOf(item, specified.has(item.id)).map((field) => ({ ...field, name: column(item.id + field.suffix, field.label, field.value_labels) })),
+      fieldsOf(item, specified.has(item.id)).map((field) => ({
+        ...field,
+        name: column(item.id + field.suffix, field.label, field.value_labels),
+      })),
     ]),
   );
 
@@ -101,7 +111,8 @@ export function wideSurvey(items: ReportedItem[], panel: Panel, responses: () =>
         if (wide) yield wide;
         wide = Object.create(null) as Record<string, unknown>;
         for (const key of own) wide[key] = row[key];
-        for (const { attribute, name } of attributes) wide[name] = entryOf(personas.get(row.persona_id)?.attributes, attribute);
+        for (const { attribute, name } of attributes)
+          wide[name] = entryOf(personas.get(row.persona_id)?.attributes, attribute);
       }
       const counts = row.status === "valid" && row.eligible !== "no";
       for (const { name, of, always } of fields.get(row.item_id) ?? []) if (counts || always) wide[name] = of(row);

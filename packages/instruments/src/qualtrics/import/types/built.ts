@@ -17,4 +17,3 @@ export interface Built {
   items: ItemSpec[];
   asked: Omit<Asked, "choices" | "answers" | "text"> & Partial<Asked>;
 }
-

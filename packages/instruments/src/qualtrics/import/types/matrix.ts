@@ -26,8 +26,13 @@ export function matrix(draft: Draft): Built | undefined {
   const multiple = SubSelector === "MultipleAnswer" || answers.size === 1;
   const movement = movementOf(survey, randomization);
   const isScale = !multiple && movement !== "shuffled" && answers.size > 2;
-  const rowId = (key: string) => question.ChoiceDataExportTags.get(key)?.replace(`${question.DataExportTag}_`, "").replace(/[{}\n]/g, "").trim() || key;
-  const rowText = (label: string) => (Selector === "Bipolar" ? label.replace(":", " (first option) to ").concat(" (last option)") : label);
+  const rowId = (key: string) =>
+    question.ChoiceDataExportTags.get(key)
+      ?.replace(`${question.DataExportTag}_`, "")
+      .replace(/[{}\n]/g, "")
+      .trim() || key;
+  const rowText = (label: string) =>
+    Selector === "Bipolar" ? label.replace(":", " (first option) to ").concat(" (last option)") : label;
   const item: ItemSpec = {
     id,
     type: "matrix",
@@ -43,4 +48,3 @@ export function matrix(draft: Draft): Built | undefined {
   const items = new Map([...choices.keys()].map((key) => [key, `${id}.${rowId(key)}`]));
   return { items: [item], asked: { kind: "grid", type: multiple ? "multi" : "choice", items, answers } };
 }
-

@@ -9,7 +9,12 @@ type Field = { type: "open" } | { type: "number"; min?: number; max?: number; in
 
 function numberField(min: number | undefined, max: number | undefined, decimals: number | undefined): Field {
   const hasMax = max !== undefined && max > (min ?? -Infinity);
-  return { type: "number", ...(min !== undefined && { min }), ...(hasMax && { max }), ...(decimals === 0 && { integer: true }) };
+  return {
+    type: "number",
+    ...(min !== undefined && { min }),
+    ...(hasMax && { max }),
+    ...(decimals === 0 && { integer: true }),
+  };
 }
 
 export function typedField({ Validation }: Question): Field {
@@ -19,7 +24,11 @@ export function typedField({ Validation }: Question): Field {
 }
 
 /** An item for each box or slider, named as Qualtrics names its column. */
-export function fields({ survey, question, id, text, shown }: Draft, boxes: Map<string, Entry>, fieldAt: (key: string) => Field): Built {
+export function fields(
+  { survey, question, id, text, shown }: Draft,
+  boxes: Map<string, Entry>,
+  fieldAt: (key: string) => Field,
+): Built {
   if (movementOf(survey, question.Randomization)) report(survey, "Its parts are asked in a fixed order.");
   const items = [...boxes].map(([key, box]) => ({
     id: freshName(survey, question.ChoiceDataExportTags.get(key) || `${id}_${key.replace("/", "_")}`),
@@ -28,17 +37,24 @@ export function fields({ survey, question, id, text, shown }: Draft, boxes: Map<
     ...showIf(allOf([shown, box.shown])),
   }));
   const type = items.every((item) => item.type === "number") ? "number" : "open";
-  return { items, asked: { kind: "entry", type, items: new Map([...boxes.keys()].map((key, i) => [key, items[i]!.id])) } };
+  return {
+    items,
+    asked: { kind: "entry", type, items: new Map([...boxes.keys()].map((key, i) => [key, items[i]!.id])) },
+  };
 }
 
 export function textEntry(draft: Draft): Built {
   const { question, id, text, shown } = draft;
   if (question.Selector === "FORM") {
-    const typeAt = (key: string) => (question.Choices.get(key)?.TextEntryValidation === "ValidNumber" ? "number" : "open");
+    const typeAt = (key: string) =>
+      question.Choices.get(key)?.TextEntryValidation === "ValidNumber" ? "number" : "open";
     return fields(draft, draft.choices, (key) => ({ type: typeAt(key) }));
   }
   const field = typedField(question);
-  return { items: [{ id, ...field, text, ...showIf(shown) }], asked: { kind: "entry", type: field.type, items: new Map([["", id]]) } };
+  return {
+    items: [{ id, ...field, text, ...showIf(shown) }],
+    asked: { kind: "entry", type: field.type, items: new Map([["", id]]) },
+  };
 }
 
 export function slider(draft: Draft): Built {
@@ -48,7 +64,9 @@ export function slider(draft: Draft): Built {
   const labels = [...Labels.values()].map(({ Display }) => templateOf(Display, draft.survey)).filter(Boolean);
   const text = labels.length > 0 ? `${draft.text}\nFrom ${CSSliderMin} to ${max}: ${labels.join(" … ")}` : draft.text;
   // A lone slider often has no label, and its stand-in number would only confuse.
-  const boxes = [...draft.choices].map(([key, box]): [string, Entry] => [key, draft.choices.size === 1 && box.label === "1" ? { ...box, label: "" } : box]);
+  const boxes = [...draft.choices].map(([key, box]): [string, Entry] => [
+    key,
+    draft.choices.size === 1 && box.label === "1" ? { ...box, label: "" } : box,
+  ]);
   return fields({ ...draft, text }, new Map(boxes), () => numberField(CSSliderMin, max, NumDecimals));
 }
-

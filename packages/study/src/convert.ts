@@ -1,0 +1,68 @@
+import { extname, resolve } from "node:path";
+import { InputError } from "@sondage/core";
+import { instrumentSchema, toQsf, type Unsupported } from "@sondage/instruments";
+import { sourceNotice, sourceOfRun } from "@sondage/report";
+import { type ConvertOptions, convertTable, readText, replaceFile } from "@sondage/tables";
+import { stringify } from "yaml";
+import { z } from "zod";
+import { tableMarks } from "./file/analysis.ts";
+import { checkSource, locate, under } from "./file/document.ts";
+import { type Files, filesIn } from "./file/files.ts";
+import { instrumentFromQsf, isQsf } from "./kinds/survey/qualtrics.ts";
+
+export type ConvertFileOptions = Omit<ConvertOptions, "note">;
+
+export interface Converted {
+  files: string[];
+  /** For a table. */
+  size?: { rows: number; columns: number };
+  /** For a questionnaire: all that could not be carried over. */
+  unsupported: Unsupported[];
+}
+
+const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
+
+async function importSurvey(from: string, to: string): Promise<Unsupported[]> {
+  const isJson = extname(to).toLowerCase() === ".json";
+  if (!isJson && !isYaml(to)) {
+    throw new InputError(`${from} is a questionnaire, which becomes an instrument file. End ${to} in .yaml or .json.`);
+  }
+  const { instrument, unsupported } = instrumentFromQsf(await readText(from), from);
+  const yaml = { aliasDuplicateObjects: false, lineWidth: 120 };
+  await replaceFile(to, isJson ? `${JSON.stringify(instrument, null, 2)}\n` : stringify(instrument, yaml));
+  return unsupported;
+}
+
+/** The .qsf of an instrument file, or of the instrument that a study file holds or names. */
+async function qsfOf(files: Files, name: string): Promise<ReturnType<typeof toQsf>> {
+  if (isQsf(name)) throw new InputError(`${name} is a Qualtrics survey file already.`);
+  const source = await files.document(name);
+  const { instrument, title } = Object(source.value);
+  if (typeof instrument === "string") return qsfOf(files.beside(name), instrument);
+  if (instrument === undefined) return locate(source, () => toQsf(checkSource(instrumentSchema, source)));
+  const study = checkSource(z.object({ instrument: instrumentSchema }), source);
+  return locate(source, () => under(["instrument"], () => toQsf({ title, ...study.instrument })));
+}
+
+/** Converts a table between formats, or a questionnaire to or from Qualtrics. The extensions say which. */
+export async function convertFile(from: string, to: string, options: ConvertFileOptions = {}): Promise<Converted> {
+  const files = [to, ...(options.codebook === undefined ? [] : [options.codebook])];
+  if (new Set([from, ...files].map((path) => resolve(path))).size <= files.length) {
+    throw new InputError("That would write one file over another. Give the input and each output a name of its own.");
+  }
+  if (isQsf(from)) return { files: [to], unsupported: await importSurvey(from, to) };
+  if (isQsf(to)) {
+    const { qsf, unsupported } = await qsfOf(filesIn("."), from);
+    await replaceFile(to, JSON.stringify(qsf));
+    return { files: [to], unsupported };
+  }
+  if (isYaml(from)) throw new InputError(`${from} is no table. To make a Qualtrics survey of it, end ${to} in .qsf.`);
+  const table = await convertTable(from, to, {
+    ...options,
+    note(read) {
+      const marks = tableMarks(read);
+      return (marks.synthetic && sourceNotice[sourceOfRun(marks)]) || undefined;
+    },
+  });
+  return { files, size: { rows: table.length, columns: table.columns.length }, unsupported: [] };
+}
