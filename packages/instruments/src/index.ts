@@ -1,3 +1,7 @@
+export * from "./ask/bounds.ts";
+export * from "./ask/interview.ts";
+export { checkFielding, fieldingKeys, interviewCount, splitSizes } from "./ask/seating.ts";
+export type { Fielding, InterviewOptions, RoundResult } from "./ask/session.ts";
 export * from "./builders.ts";
 export { checkInstrument } from "./check.ts";
 export type { GroupType, ItemType, Measure, Shape, Task, View } from "./items/item-type.ts";

@@ -4,6 +4,7 @@ import { fill } from "@sondage/core";
 export const instrumentPrompts = {
   system: "Answer as this person would.\n{persona}",
   single: "Reply with one {code}.",
+  code_only: "Reply with only the {code} of your answer.",
   multi: "Reply with the {code}s of all that apply.",
   multi_count: "Reply with the {code}s of {count} options.",
   exclusive: '"{label}" cannot be picked with others.',
@@ -18,10 +19,11 @@ export const instrumentPrompts = {
   json: "Reply with JSON that fits this schema: {schema}",
   page: "Reply with JSON that has an answer for each of {keys}.",
   page_part: "{key}: {text}",
+  page_shared: "For each of these:\n{lines}",
   notes: "What you said earlier in this interview:\n{notes}",
   note: "- {question} You said: {answer}",
   extraction: "Question: {question}\nAnswer: {answer}\n\nRecord this answer as JSON that fits this schema: {schema}",
-  sentiment: "Question: {question}\nAnswer: {answer}\n\nWhat is the tone of the answer?",
+  sentiment: "Question: {question}\nAnswer: {answer}\n\nIs the tone of the answer positive, negative or neutral?",
 };
 
 export type InstrumentPrompts = typeof instrumentPrompts;

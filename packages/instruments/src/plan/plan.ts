@@ -33,8 +33,10 @@ export function planOf(given: Instrument): Plan {
   });
   const reached = survey.later.get(rounds[0]!)!;
   const warnings = rounds.slice(1).flatMap((round) => (reached.has(round) ? [] : `unreachable round: '${round.id}'`));
-  const { attributes, quoting } = survey;
-  return { spec, rounds, questions, experiments: [...outline.experiments.values()], attributes, quoting, warnings };
+  const { attributes, quoting, later } = survey;
+  const experiments = [...outline.experiments.values()];
+  const remembers = questions.some((question) => question.memory.length > 0);
+  return { spec, rounds, questions, experiments, attributes, later, remembers, quoting, warnings };
 }
 
 const linkerFor = (slot: Slot, survey: Survey): Linker => ({

@@ -100,6 +100,8 @@ export interface Recorded {
   undecided?: boolean;
   /** Its filter excluded it and it was asked anyway. Logic sees it as skipped. */
   forced?: boolean;
+  /** The question and the options as this persona saw them. */
+  text?: string;
   offers?: Offer[];
   sentiment?: Sentiment;
 }
@@ -163,6 +165,10 @@ export interface Plan {
   questions: Question[];
   experiments: Experiment[];
   attributes: AttributeUse[];
+  /** The rounds that can come after each one. */
+  later: Map<Round, Set<Round>>;
+  /** Some question remembers an earlier one. */
+  remembers: boolean;
   /** The rounds that quote a synthesis. */
   quoting: Set<Round>;
   warnings: string[];

@@ -1,0 +1,70 @@
+import type { CodingPrompts, Synthesis } from "@sondage/coding";
+import type { Key, Persona, Runner, Tailor } from "@sondage/core";
+import type { Plan, Question, Round } from "../plan/types.ts";
+import { type InstrumentPrompts, type Say, sayWith } from "../prompts.ts";
+
+/** Who answers on which model, and how often. */
+export interface Fielding {
+  /** Each model's weight. The personas are split in proportion, except those that name a model of their own. */
+  models?: Record<string, number>;
+  /** Every persona answers on each of `models`, and the estimates mix the models by weight. */
+  blend?: boolean;
+  /** How many times each persona is interviewed; 1 by default. It never counts as more people. */
+  replicates?: number;
+}
+
+/** A round that was asked, and where the panel went from it. */
+export interface RoundResult {
+  round: string;
+  synthesis: Synthesis | null;
+  /** `linear`, `else -> x`, or the clause that held, as in `themes contains 'fare' -> x`. */
+  branch: string;
+  /** The next round, or `__end__`. */
+  next: string;
+  /** Present when the route fell through to `else`, or could not be tested. */
+  warning?: string;
+}
+
+export interface InterviewOptions extends Fielding {
+  seed: number;
+  /** Follows the seed in every call's key, to keep these calls apart from others on the same personas. */
+  key?: Key;
+  /** Draws what each persona sees of an item, as a conjoint does. */
+  tailor?: Tailor;
+  /** Names a persona's arm in an experiment. With `undefined`, it is drawn. */
+  armOf?: (persona: Persona, experiment: string) => string | undefined;
+  /** Also asks the items that a persona's filters exclude, and marks those rows `eligible: "no"`. */
+  askIneligible?: boolean;
+  prompts?: Partial<InstrumentPrompts>;
+  codingPrompts?: Partial<CodingPrompts>;
+  onRound?: (result: RoundResult) => void;
+  /** Hears the synthesis of all the rounds, when the instrument asks for one. */
+  onSynthesis?: (synthesis: Synthesis) => void;
+}
+
+/** What all the interviews of one administration share. */
+export interface Session {
+  plan: Plan;
+  runner: Runner;
+  options: InterviewOptions;
+  say: Say;
+  /** The start of every call's key. */
+  key: Key;
+  questionsIn: Map<Round, Question[]>;
+  /** The latest synthesis, which later rounds may quote. */
+  findings: Synthesis | null;
+}
+
+export function sessionOf(plan: Plan, runner: Runner, options: InterviewOptions): Session {
+  const { system_prompt } = plan.spec;
+  const within = (round: Round) => plan.questions.filter((question) => question.unit.block.round === round);
+  return {
+    plan,
+    runner,
+    options,
+    say: sayWith({ ...options.prompts, ...(system_prompt && { system: system_prompt }) }),
+    key: [options.seed, ...(options.key ?? [])],
+    questionsIn: new Map(plan.rounds.map((round) => [round, within(round)])),
+    findings: null,
+  };
+}

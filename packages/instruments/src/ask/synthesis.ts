@@ -1,0 +1,56 @@
+import { type SourceText, type Synthesis, synthesize } from "@sondage/coding";
+import { type Counts, countStatuses, Parked } from "@sondage/core";
+import type { Plan, Round } from "../plan/types.ts";
+import type { Response } from "../response.ts";
+import type { Respondent } from "./respondent.ts";
+import { routingTags } from "./routing.ts";
+import type { Session } from "./session.ts";
+
+/** What a synthesis reads. A text's id is its row's `position`. */
+export interface Material {
+  texts: SourceText[];
+  counts: Counts;
+}
+
+export const noMaterial = (): Material => ({ texts: [], counts: countStatuses([]) });
+
+/** A round is summarised on request, or when a route or a later round depends on it. */
+export function isSynthesized(round: Round, { spec, quoting, later }: Plan): boolean {
+  if (spec.synthesis !== undefined) return spec.synthesis !== false;
+  return (round.spec.route_when?.length ?? 0) > 1 || [...later.get(round)!].some((each) => quoting.has(each));
+}
+
+export function addRows(material: Material, rows: Response[], { recorded }: Respondent): void {
+  for (const { position, status, response, persona_id, item_id, eligible } of rows) {
+    material.counts[status]++;
+    if (status !== "valid" || eligible) continue;
+    material.texts.push({ id: String(position), text: response!, persona_id, question: recorded.get(item_id)!.text });
+  }
+}
+
+/**
+ * Summarises one round, or several together. It is `null` when most answers are unusable, since the rest would then
+ * pass for the whole panel.
+ * @throws Parked while any answer is still to come.
+ */
+export async function synthesisOf(materials: Map<Round, Material>, session: Session): Promise<Synthesis | null> {
+  const { spec, questions } = session.plan;
+  const rounds = [...materials.keys()];
+  const count = (status: keyof Counts) => [...materials.values()].reduce((sum, { counts }) => sum + counts[status], 0);
+  if (count("failed") + count("pending") > 0) throw new Parked("earlier", "A synthesis waits for every answer.");
+  if (count("invalid") + count("refused") > count("valid")) return null;
+
+  const all = [...materials.values()].flatMap(({ texts }) => texts).sort((a, b) => Number(a.id) - Number(b.id));
+  // Closed answers are counted exactly elsewhere, so a model reads them only when there is no prose.
+  const prose = all.filter(({ id }) =>
+    ["text", "object"].includes(questions[Number(id) % questions.length]!.type.shape),
+  );
+  const { tags = [], ...settings } = typeof spec.synthesis === "object" ? spec.synthesis : {};
+  return synthesize(prose.length > 0 ? prose : all, session.runner, {
+    ...settings,
+    key: [...session.key, "synthesis", ...rounds.map((round) => round.id)],
+    topic: spec.title,
+    tags: [...new Set([...(rounds.length === 1 ? routingTags(rounds[0]!) : []), ...tags])],
+    prompts: session.options.codingPrompts,
+  });
+}
