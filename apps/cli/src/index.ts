@@ -2,13 +2,15 @@
 import { Command, Option } from "commander";
 import { version } from "../package.json";
 import { commands } from "./commands/index.ts";
-import { outputFormats } from "./options.ts";
+import { outputFormats, repeated } from "./options.ts";
 
 const program = new Command("sondage")
   .description("Try a study on language-model personas before paying for people, and learn how far to trust it.")
   .version(version)
   .addOption(new Option("--output-format <format>", "how to print results").choices(outputFormats).default("text"))
   .option("-q, --quiet", "leave out progress and notices")
+  .option("--plugin <module>", "a file or package that adds to Sondage; may be repeated", repeated)
+  .hook("preAction", async (root) => (await import("@sondage/study")).loadPlugins(root.opts().plugin))
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help to see the options.")
   .addHelpText("after", "\nNew here? Try: sondage demo");

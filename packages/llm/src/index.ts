@@ -4,7 +4,7 @@ export type { StoredCall } from "./journal/calls.ts";
 export { type Journal, openJournal } from "./journal/journal.ts";
 export type { RowWriter } from "./journal/rows.ts";
 export { JOURNAL_FORMAT } from "./journal/store.ts";
-export { type CatalogOptions, configPath, type Env } from "./models/catalog.ts";
+export { type CatalogOptions, configPath, type Env, readConfig, registerProvider } from "./models/catalog.ts";
 export { listProviders, type ProviderStatus } from "./models/endpoint.ts";
 export { type Price, priceSchema } from "./models/prices.ts";
 export type { ProviderDefinition } from "./models/providers.ts";

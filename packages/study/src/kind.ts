@@ -70,6 +70,9 @@ export interface Exported {
   rows: Iterable<object>;
 }
 
+/** An open question, or an item as a study file would give it. Its `id` may be left out, and its `type` if it is open. */
+export type Question = string | Record<string, unknown>;
+
 /** Every field goes into `summary.json`. */
 export interface Results extends Analysis {
   counts: Counts;
@@ -107,6 +110,8 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   wide?(plan: Plan, stored: Stored): Exported;
   /** The wording behind each `item_id` of the main table, for its codebook. */
   wordings?(plan: Plan): Pick<Item, "id" | "text">[];
+  /** The plan with a last round of these questions, which must leave every earlier request as it was. */
+  extend?(plan: Plan, round: string, questions: readonly Question[]): Plan;
   /** The title, the warnings, and a section on the run and its cost are added for every kind. */
   report(plan: Plan, results: R, stored: Stored): Pick<Report, "verdict" | "facts" | "sections">;
 }

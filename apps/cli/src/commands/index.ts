@@ -12,6 +12,7 @@ import { materials, reliability } from "./materials.ts";
 import { power } from "./power.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
+import { runs } from "./runs.ts";
 import { transcript } from "./transcript.ts";
 
 /**
@@ -23,6 +24,7 @@ export const commands: ((program: Command) => void)[] = [
   demo,
   init,
   run,
+  runs,
   report,
   exportCommand,
   convert,

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Key } from "@sondage/core";
 import { type Tally, type UsageReport, usageReport } from "../usage.ts";
 import { readCalls, type StoredCall } from "./calls.ts";
@@ -73,6 +74,11 @@ export class Journal {
   /** All that was paid for, over every run on this journal. */
   usage(): UsageReport {
     return usageReport(this.read<Tally[]>(USAGE_DOCUMENT) ?? []);
+  }
+
+  /** Writes one state of the journal to a new file, with no trace of what has been replaced in it. */
+  copyTo(path: string): void {
+    this.store.run("VACUUM INTO ?", [resolve(path)]);
   }
 
   close(): void {

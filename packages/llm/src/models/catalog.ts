@@ -10,6 +10,7 @@ import {
   type ProviderDefinition,
   providerSchema,
 } from "./providers.ts";
+import { DEMO } from "./resolve.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -37,7 +38,18 @@ const configSchema = z.strictObject({
   // Each is checked once it has been laid over any built-in provider of its name.
   providers: z.record(z.string(), z.looseObject({})).nullish(),
   prices: z.record(z.string(), priceSchema).nullish(),
+  plugins: z.array(textSchema).nullish(),
 });
+
+const registered: Record<string, ProviderDefinition> = {};
+
+/** Adds a provider for all later work in this process. */
+export function registerProvider(name: string, definition: ProviderDefinition): void {
+  if ([DEMO, ...Object.keys({ ...builtInProviders, ...registered })].includes(name.toLowerCase())) {
+    throw new InputError(`There is already a provider called "${name}". Choose another name.`);
+  }
+  registered[name.toLowerCase()] = checked(providerSchema, definition, `The provider "${name}"`);
+}
 
 /** Where the user's own settings are. An environment with no home has none. */
 export function configPath(env: Env = process.env): string | undefined {
@@ -54,7 +66,8 @@ function parsed(read: () => unknown, what: string): unknown {
   }
 }
 
-async function readConfig(env: Env): Promise<z.output<typeof configSchema>> {
+/** The user's own settings. */
+export async function readConfig(env: Env): Promise<z.output<typeof configSchema>> {
   const path = configPath(env);
   if (!path || !existsSync(path)) return {};
   const { parse } = await import("yaml");
@@ -74,12 +87,10 @@ export async function loadCatalog(options: CatalogOptions = {}): Promise<Catalog
   const env = options.env ?? process.env;
   const config = await readConfig(env);
   const aliases = [builtInAliases, config.aliases ?? {}, environmentAliases(env), options.aliases ?? {}].flat();
-  const own = Object.entries(config.providers ?? {}).map(([name, each]) => [
-    name,
-    { ...builtInProviders[name], ...each },
-  ]);
+  const known = { ...builtInProviders, ...registered };
+  const own = Object.entries(config.providers ?? {}).map(([name, each]) => [name, { ...known[name], ...each }]);
   const providers = {
-    ...checked(providersSchema, { ...builtInProviders, ...Object.fromEntries(own) }, `${configPath(env)}, providers`),
+    ...checked(providersSchema, { ...known, ...Object.fromEntries(own) }, `${configPath(env)}, providers`),
     ...checked(providersSchema, options.providers ?? {}, "providers"),
   };
   return {

@@ -1,6 +1,6 @@
 import { InputError } from "@sondage/core";
 import type { Journal, RunSummary } from "@sondage/llm";
-import type { CommonSpec, Prompts } from "../kind.ts";
+import type { CommonSpec, Prompts, Question } from "../kind.ts";
 
 /** Written before the first call. These make a folder one run, however the study is edited. */
 export interface Pins {
@@ -22,6 +22,8 @@ export interface Resolved {
   model: string;
   spec: CommonSpec;
   plan: unknown;
+  /** The rounds that were added to the saved run. `plan` includes them. */
+  extensions?: (readonly Question[])[];
 }
 
 /** How the latest run ended. It is stored together with its rows and the study that gave them. */

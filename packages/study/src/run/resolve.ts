@@ -3,14 +3,15 @@ import { InputError } from "@sondage/core";
 import type { Journal, OpenRunner, RunnerOptions } from "@sondage/llm";
 import { locate } from "../file/document.ts";
 import type { Study } from "../file/study.ts";
-import type { Kind } from "../kind.ts";
+import type { Kind, Question } from "../kind.ts";
 import { isRunFolder, readJournal } from "./folder.ts";
 import { type Pins, pinsFor, type Resolved, readDocument } from "./record.ts";
 
-/** Reads every file that a study names and checks it. With a run folder, an absent seed is that run's. */
+/** Reads every file that a study names and checks it. With a run folder, its seed and added rounds carry over. */
 export async function resolveStudy(study: Study, folder?: string): Promise<Resolved> {
   const { kind, spec, files, source } = study;
-  const seed = spec.seed ?? (await pinnedSeed(folder)) ?? randomInt(1_000_000);
+  const earlier = folder !== undefined && isRunFolder(folder) ? await readJournal(folder, carriedOver) : {};
+  const seed = spec.seed ?? earlier.seed ?? randomInt(1_000_000);
   return locate(source, async () => {
     const plan = await kind.prepare(spec, { files, seed });
     const model = spec.model ?? kind.models(plan)[0];
@@ -18,13 +19,25 @@ export async function resolveStudy(study: Study, folder?: string): Promise<Resol
       const remedy = 'Add a line such as "model: haiku", or try it offline with --model demo.';
       throw new InputError(`The study names no model. ${remedy}`, { path: ["model"] });
     }
-    return { kind: study.kindName, title: study.title, seed, model, spec, plan };
+    const resolved = { kind: study.kindName, title: study.title, seed, model, spec, plan };
+    return earlier.extensions && kind.extend ? extended(kind, resolved, earlier.extensions) : resolved;
   });
 }
 
-async function pinnedSeed(folder: string | undefined): Promise<number | undefined> {
-  if (folder === undefined || !isRunFolder(folder)) return undefined;
-  return readJournal(folder, (journal) => readDocument(journal, "pins")?.seed);
+function carriedOver(journal: Journal): Partial<Pick<Resolved, "seed" | "extensions">> {
+  return { seed: readDocument(journal, "pins")?.seed, extensions: readDocument(journal, "study")?.extensions };
+}
+
+export const extensionRound = (number: number): string => `extension-${number}`;
+
+/** The study with a further round for each list of questions. */
+export function extended(kind: Kind, study: Resolved, rounds: (readonly Question[])[]): Resolved {
+  const earlier = study.extensions ?? [];
+  const plan = rounds.reduce(
+    (sofar, questions, index) => kind.extend!(sofar, extensionRound(earlier.length + index + 1), questions),
+    study.plan,
+  );
+  return { ...study, plan, extensions: [...earlier, ...rounds] };
 }
 
 /** What the study itself tells the runner. It has no say in endpoints or keys. */

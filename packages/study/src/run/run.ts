@@ -11,6 +11,7 @@ import { formatCount } from "@sondage/report";
 import type { Study } from "../file/study.ts";
 import type { Kind } from "../kind.ts";
 import { loadKind } from "../kinds/index.ts";
+import { tellPlugins } from "../plugins.ts";
 import { checkRunFolder, findRunFolder, isRunFolder, journalPath } from "./folder.ts";
 import { conductUntilParked, rehearse } from "./forecast.ts";
 import { type Outputs, writeOutputs } from "./outputs.ts";
@@ -58,26 +59,32 @@ export async function rerun(path: string, options: Omit<RunOptions, "out"> = {})
   return runResolved(await loadKind(study.kind), study, { ...options, out: findRunFolder(path) });
 }
 
-async function runResolved(kind: Kind, study: Resolved, options: RunOptions): Promise<RunResult> {
-  const { out: folder, onEvent } = options;
+export async function runResolved(kind: Kind, study: Resolved, options: RunOptions): Promise<RunResult> {
+  const folder = options.out;
+  const onEvent = (event: StudyEvent): void => {
+    options.onEvent?.(event);
+    tellPlugins(event, folder);
+  };
   if (options.mode === "offline" && !isRunFolder(folder)) {
     throw new InputError(`--offline rebuilds a run from its journal, and ${folder} has none. Run the study first.`);
   }
   const journal = openJournal(journalPath(folder));
   try {
     const maxCalls = await callLimit(kind, study, journal, options);
-    const runner = await openRunner({ ...options, ...runnerOptions(kind, study), journal, maxCalls });
+    const runner = await openRunner({ ...options, ...runnerOptions(kind, study), journal, maxCalls, onEvent });
     try {
       const pins = pin(kind, study, runner, journal, folder);
       writeDocuments(journal, { pins });
-      onEvent?.({ type: "start", title: study.title, folder, calls: kind.maxCalls(study.plan) });
+      onEvent({ type: "start", title: study.title, folder, calls: kind.maxCalls(study.plan) });
       await record(kind, study, pins, runner, journal, onEvent);
     } finally {
       await runner.close();
     }
     const { usage, progress } = runner.summary();
     const paid = { calls: usage.calls, replayed: progress.replayed, cost_usd: usage.cost_usd };
-    return { folder, paid, ...(await writeOutputs(savedRun(folder, journal, kind, study))) };
+    const outputs = await writeOutputs(savedRun(folder, journal, kind, study));
+    tellPlugins({ type: "end", summary: outputs.summary }, folder);
+    return { folder, paid, ...outputs };
   } finally {
     journal.close();
   }
@@ -110,7 +117,7 @@ async function record(
   { seed, prompts }: Pins,
   runner: OpenRunner,
   journal: Journal,
-  onEvent: RunOptions["onEvent"],
+  onEvent: (event: StudyEvent) => void,
 ): Promise<void> {
   const writers = new Map(Object.keys(kind.tables(study.plan)).map((table) => [table, journal.replaceRows(table)]));
   const kept: Record<string, unknown> = {};
@@ -120,7 +127,7 @@ async function record(
     prompts,
     add(table, order, row) {
       writers.get(table)!.add(order, row);
-      onEvent?.({ type: "row", table, row });
+      onEvent({ type: "row", table, row });
     },
     keep(name, value) {
       kept[name] = value;

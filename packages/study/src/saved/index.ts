@@ -1,0 +1,3 @@
+export * from "./extend.ts";
+export * from "./fork.ts";
+export * from "./list.ts";
