@@ -4,13 +4,17 @@ export { checkFielding, fieldingKeys, interviewCount, splitSizes } from "./ask/s
 export type { Fielding, InterviewOptions, RoundResult } from "./ask/session.ts";
 export * from "./builders.ts";
 export { checkInstrument } from "./check.ts";
+export * from "./experiments/index.ts";
 export type { GroupType, ItemType, Measure, Shape, Task, View } from "./items/item-type.ts";
 export { type ItemSpec, type ItemSpecs, registerItemType } from "./items/registry.ts";
 export { type InstrumentPrompts, instrumentPrompts } from "./prompts.ts";
 export * from "./qualtrics/index.ts";
-export * from "./reported.ts";
+export { type ReportedItem, reportedItems } from "./reported.ts";
 export * from "./response.ts";
 export type { Condition } from "./spec/condition.ts";
 export * from "./spec/instrument.ts";
 export { itemSchemaOf, optionKeys } from "./spec/item.ts";
+export { collectAnswers, type SurveyAnswers } from "./summary/answers.ts";
+export { type Breakdown, breakdownsOf } from "./summary/subgroups.ts";
+export * from "./summary/summarise.ts";
 export * from "./trust/index.ts";

@@ -31,7 +31,7 @@ export interface ReportedItem extends Item {
   filtered: boolean;
 }
 
-function reportedItem(question: Question, { spec }: Plan): ReportedItem {
+export function reportedItem(question: Question, { spec }: Plan): ReportedItem {
   const { id, item, type, unit, options, ordered, experiment } = question;
   const { wordings } = unit.item;
   const stem = asDeclared(

@@ -8,6 +8,7 @@ import { matrixType } from "./matrix.ts";
 import { multiType } from "./multi.ts";
 import { numberType } from "./number.ts";
 import { openType } from "./open.ts";
+import { gaborGrangerType, vanWestendorpType } from "./pricing.ts";
 import { rankingType } from "./ranking.ts";
 import { choiceType, likertType, ratingType } from "./single.ts";
 
@@ -22,6 +23,8 @@ const builtIn = {
   matrix: matrixType,
   open: openType,
   json: jsonType,
+  van_westendorp: vanWestendorpType,
+  gabor_granger: gaborGrangerType,
 };
 
 type BuiltInItems = {

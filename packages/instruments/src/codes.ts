@@ -1,0 +1,13 @@
+/** Codes from 0 for distinct keys, in order of appearance; -1 where the key is `undefined`. */
+export function codesOf<T>(
+  values: ArrayLike<T>,
+  key: (value: T, index: number) => string | number | undefined,
+): Int32Array {
+  const codes = new Map<string | number, number>();
+  return new Int32Array(values.length).map((_, index) => {
+    const name = key(values[index]!, index);
+    if (name === undefined) return -1;
+    if (!codes.has(name)) codes.set(name, codes.size);
+    return codes.get(name)!;
+  });
+}

@@ -1,0 +1,82 @@
+import { range } from "@sondage/core";
+import { expect, test } from "vitest";
+import { answer, vignettes } from "../../test/experiments.ts";
+import { treatmentEffects } from "../index.ts";
+
+const ballot = { items: [{ id: "q", type: "number", wordings: { a: "How many?", b: "How few?" } }] };
+const y = (i) => ((i * 7) % 11) + 2 * (i % 2);
+const arm = (i) => "ab"[i % 2];
+const ballotRows = range(24).map((i) => answer(i, { score: y(i), assignment: { arm: arm(i) } }));
+const find = ({ estimates }, quantity, group) =>
+  estimates.find((row) => row.quantity === quantity && row.group === group);
+const close = (figures) =>
+  Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, expect.closeTo(value, 7)]));
+
+// Expected values are from estimatr 1.0.0, lm_robust(…, se_type = "CR2").
+test("a split ballot equals y ~ arm", () => {
+  const effect = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
+  expect(effect).toMatchObject({ ...close(R1), term: "q", reference: "a", n: 24 });
+});
+
+test("a weighted factorial with repeated source rows equals y ~ a + b, clustered by source", () => {
+  const instrument = {
+    experiments: [{ id: "e", factors: { a: ["0", "1"], b: ["0", "1"] }, text: "{a} {b}" }],
+    items: [{ id: "q", type: "number", text: "How many?", experiment: "e" }],
+  };
+  const rows = range(24).map((i) => {
+    const assignment = { a: String(i % 2), b: String((i >> 1) % 2) };
+    return answer(i, { score: y(i), weight: 1 + (i % 3), source_id: String(Math.floor(i / 3)), assignment });
+  });
+  expect(find(treatmentEffects(rows, instrument), "mean_effect", "b=1")).toMatchObject(close(R2));
+});
+
+test("sampled stimuli give the errors of clustering by stimulus", () => {
+  const rows = range(24).map((i) => {
+    const text = (i >> 1) % 3;
+    return answer(i, {
+      score: y(i) + 5 * text * (1 + (i % 2)),
+      assignment: { arm: arm(i), stimulus: `${arm(i)} #${text + 1}` },
+    });
+  });
+  const analysis = treatmentEffects(rows, vignettes({ a: 3, b: 3 }));
+  expect(find(analysis, "mean_effect", "arm=b")).toMatchObject(close(R3));
+  expect(find(analysis, "arm_mean", "arm=b").df).toBeCloseTo(2, 7);
+});
+
+test("replicates and a second model are no more people", () => {
+  const repeated = ballotRows.flatMap((row, i) => [
+    { ...row, model_weight: 0.75 },
+    { ...row, model_weight: 0.75, replicate: 2, status: i % 5 === 0 ? "failed" : "valid" },
+    { ...row, model_weight: 0.25, model: "other", status: i % 3 === 0 ? "failed" : "valid" },
+  ]);
+  const { estimate, n, std_error } = find(treatmentEffects(repeated, ballot), "mean_effect", "arm=b");
+  const once = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
+  expect([estimate, n]).toEqual([expect.closeTo(once.estimate, 10), 24]);
+  expect(std_error / once.std_error).toBeCloseTo(1, 1);
+});
+
+test("subgroups get their own effects, and the gap between them", () => {
+  const personas = range(24).map((i) => ({ id: String(i), attributes: { party: i < 12 ? "right" : "left" } }));
+  const options = { panel: { personas, levels: { party: ["left", "right"] } }, by: ["party"] };
+  const analysis = treatmentEffects(ballotRows, ballot, options);
+  const alone = (rows) => find(treatmentEffects(rows, ballot), "mean_effect", "arm=b").estimate;
+  const [right, left] = [alone(ballotRows.slice(0, 12)), alone(ballotRows.slice(12))];
+  expect(find(analysis, "mean_effect", "arm=b, party=right")).toMatchObject({ ...close({ estimate: right }), n: 12 });
+  expect(find(analysis, "mean_effect_gap", "arm=b, party=right").estimate).toBeCloseTo(right - left, 10);
+  expect(() => treatmentEffects(ballotRows, ballot, { ...options, by: ["prty"] })).toThrow(/Did you mean "party"/);
+});
+
+test("unanimous arms still have an interval", () => {
+  const instrument = { items: [{ ...ballot.items[0], type: "choice", options: ["Yes", "No"] }] };
+  const rows = ballotRows.map((row) => ({ ...row, response: row.assignment.arm === "b" ? "Yes" : "No" }));
+  const effect = find(treatmentEffects(rows, instrument), "share_effect", "arm=b");
+  expect(effect).toMatchObject({ level: "Yes", ...close({ estimate: 1, ci_high: 1 }) });
+  expect(effect.ci_low).toBeLessThan(0.85);
+});
+
+test("an arm that was refused throughout has no effect, and a warning", () => {
+  const rows = ballotRows.map((row) => (row.assignment.arm === "b" ? { ...row, status: "refused", score: null } : row));
+  const analysis = treatmentEffects(rows, ballot);
+  expect(find(analysis, "mean_effect", "arm=b")).toMatchObject({ estimate: null, ci_low: null });
+  expect(analysis.warnings).toEqual([expect.stringContaining('100% under "b", 0% under "a"')]);
+});

@@ -1,0 +1,45 @@
+import { type Linearised, weightedRatio } from "@sondage/stats";
+import type { SurveyAnswers, ValidAnswer } from "./answers.ts";
+
+/**
+ * What each answer counts for, beside its persona's weight. In a blend, each model's answers together count for that
+ * model's weight, so one that often fails keeps its part, and one that always fails is left out and not taken for zeros.
+ */
+export function blendFactors(valid: readonly ValidAnswer[], { models, personas }: SurveyAnswers): number[] {
+  if (models.every((model) => model.weight === null)) return models.map(() => 1);
+  const totals = models.map(() => 0);
+  for (const { model, persona } of valid) totals[model]! += personas[persona]!.weight;
+  const blended = models.flatMap(({ weight }, model) =>
+    weight && totals[model] ? { weight, total: totals[model] } : [],
+  );
+  const weights = blended.reduce((sum, each) => sum + each.weight, 0);
+  const size = Math.max(0, ...blended.map((each) => each.total));
+  return models.map(({ weight }, model) => (weight && totals[model] ? (weight / weights) * (size / totals[model]) : 1));
+}
+
+const scratch = new WeakMap<SurveyAnswers, { sums: Float64Array; bases: Float64Array }>();
+
+/**
+ * Estimates means over some of an item's answers. A persona's replicates and models are added up first, so they never
+ * count as more people. `contribution` gives what an answer contributes, or `null` to leave it out.
+ */
+export function meanOver(
+  valid: readonly ValidAnswer[],
+  answers: SurveyAnswers,
+): (contribution: (answer: ValidAnswer) => number | null) => Linearised {
+  const { length } = answers.personas;
+  if (!scratch.has(answers)) scratch.set(answers, { sums: new Float64Array(length), bases: new Float64Array(length) });
+  const { sums, bases } = scratch.get(answers)!;
+  const factors = blendFactors(valid, answers);
+  const members = [...new Set(valid.map((each) => each.persona))];
+  return (contribution) => {
+    for (const persona of members) sums[persona] = bases[persona] = 0;
+    for (const each of valid) {
+      const value = contribution(each);
+      if (value === null) continue;
+      sums[each.persona]! += factors[each.model]! * value;
+      bases[each.persona]! += factors[each.model]!;
+    }
+    return weightedRatio(answers.design, sums, bases, members);
+  };
+}

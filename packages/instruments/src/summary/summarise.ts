@@ -1,0 +1,71 @@
+import { type Analysis, type Counts, type Estimate, groupBy, grouping, type Panel } from "@sondage/core";
+import { meanEstimate, shareEstimate } from "@sondage/stats";
+import type { Response } from "../response.ts";
+import type { Instrument } from "../spec/instrument.ts";
+import { collectAnswers, type ItemAnswers, labelsOf, type SurveyAnswers, type ValidAnswer } from "./answers.ts";
+import { meanOver } from "./domain.ts";
+import { type Breakdown, breakdownsOf } from "./subgroups.ts";
+import { answerWarnings } from "./warnings.ts";
+
+export interface SummaryOptions {
+  /** Needed for subgroups, and for errors that allow for quotas and raking. */
+  panel?: Panel;
+  /** The persona attributes to break the results down by. By default, up to six that have a handful of levels. */
+  by?: readonly string[];
+}
+
+export interface SurveySummary extends Analysis {
+  counts: Counts;
+  items: { item_id: string; type: string; text: string; counts: Counts }[];
+}
+
+/** All the answers, then each model's, then each subgroup's. */
+function* domainsOf(
+  valid: ValidAnswer[],
+  { models }: SurveyAnswers,
+  breakdowns: Breakdown[],
+): Generator<[Record<string, string>, ValidAnswer[]]> {
+  yield [{}, valid];
+  if (models.length > 1) {
+    const own = groupBy(valid, (each) => each.model);
+    for (const [code, { name }] of models.entries()) yield [{ model: name }, own.get(code) ?? []];
+  }
+  for (const { name, levels, codes } of breakdowns) {
+    const members = groupBy(valid, (each) => codes[each.persona]);
+    for (const [code, level] of levels.entries()) if (members.has(code)) yield [{ [name]: level }, members.get(code)!];
+  }
+}
+
+function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Breakdown[]): Estimate[] {
+  const { id, type, item } = own.question;
+  const measures = type.measures(item, labelsOf(own));
+  if (measures.length === 0) return [];
+  return [...domainsOf(own.valid, answers, breakdowns)].flatMap(([by, valid]) => {
+    const mean = meanOver(valid, answers);
+    return measures.map(({ quantity, level, part, kind, of }): Estimate => {
+      const linearised = mean((each) => of(each.answer));
+      const fields = kind === "share" ? shareEstimate(linearised) : meanEstimate(linearised);
+      return { quantity, term: part ? `${id}.${part}` : id, level, ...grouping(by), ...fields };
+    });
+  });
+}
+
+/** `summarise`, for answers that are already gathered. */
+export function summariseAnswers(answers: SurveyAnswers, breakdowns: Breakdown[] = []): SurveySummary {
+  const estimates = answers.items.flatMap((own) => itemEstimates(own, answers, breakdowns));
+  return {
+    counts: answers.counts,
+    items: answers.items.map(({ item: { id, type, text }, counts }) => ({ item_id: id, type, text, counts })),
+    estimates,
+    warnings: [...answers.plan.warnings, ...answerWarnings(answers, estimates)],
+  };
+}
+
+/** Shares and means with their intervals: overall, by model and by subgroup. Only valid answers are in the base. */
+export function summarise(
+  responses: Iterable<Response>,
+  instrument: Instrument,
+  { panel, by }: SummaryOptions = {},
+): SurveySummary {
+  return summariseAnswers(collectAnswers(responses, instrument, panel), panel && breakdownsOf(panel, by));
+}

@@ -1,0 +1,28 @@
+import { codingPrompts } from "@sondage/coding";
+import { instrumentPrompts, interview, type RoundResult } from "@sondage/instruments";
+import { panelPrompts } from "@sondage/panels";
+import type { Conduct } from "../../kind.ts";
+import { conductPanel } from "../../panel.ts";
+import type { SurveyPlan } from "./plan.ts";
+import { personaRow } from "./tables.ts";
+
+export const surveyPrompts = { panels: panelPrompts, instruments: instrumentPrompts, coding: codingPrompts };
+
+export type SurveyConduct = Conduct<typeof surveyPrompts>;
+
+/** Stores the tables `responses` and `personas`, and keeps `rounds` and any `synthesis`. */
+export async function conductSurvey(plan: SurveyPlan, run: SurveyConduct): Promise<void> {
+  const panel = await conductPanel(plan.panel, run);
+  for (const [place, persona] of panel.personas.entries()) run.add("personas", place, personaRow(persona, plan));
+  const rounds: RoundResult[] = [];
+  run.keep("rounds", rounds);
+  const rows = interview(panel, plan.instrument, run.runner, {
+    ...plan.fielding,
+    seed: run.seed,
+    prompts: run.prompts.instruments,
+    codingPrompts: run.prompts.coding,
+    onRound: (result) => rounds.push(result),
+    onSynthesis: (synthesis) => run.keep("synthesis", synthesis),
+  });
+  for await (const row of rows) run.add("responses", row.position, row);
+}

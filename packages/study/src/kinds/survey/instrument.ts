@@ -1,0 +1,51 @@
+import { readFileSync, statSync } from "node:fs";
+import { extname } from "node:path";
+import { type Image, InputError, type Panel, within } from "@sondage/core";
+import { checkInstrument, type Instrument, instrumentSchema, withImages } from "@sondage/instruments";
+import { z } from "zod";
+import { checkSource, locate, under } from "../../file/document.ts";
+import type { Files } from "../../file/files.ts";
+
+/** Anthropic's limit, which is the lowest of the providers'. */
+const MAX_IMAGE_BYTES = 5_000_000;
+
+const MEDIA_TYPES: Record<string, Image["media_type"]> = {
+  ".png": "image/png",
+  ".jpg": "image/jpeg",
+  ".jpeg": "image/jpeg",
+  ".webp": "image/webp",
+  ".gif": "image/gif",
+};
+
+function readImage(path: string): Image {
+  const media_type = MEDIA_TYPES[extname(path).toLowerCase()];
+  if (!media_type)
+    throw new InputError(`${path} is not named as a PNG, JPEG, WebP or GIF file. Save it as one of those.`);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile())
+    throw new InputError(`There is no file ${path}. Paths are relative to the file that names them.`);
+  if (stats.size > MAX_IMAGE_BYTES)
+    throw new InputError(`${path} is over 5 MB, which providers refuse. Make it smaller.`);
+  return { media_type, data: readFileSync(path, "base64") };
+}
+
+function resolved(written: Instrument, files: Files, panel: Panel | null): Instrument {
+  const instrument = withImages(written, (name, path) => within(path, () => readImage(files.path(name))));
+  checkInstrument(instrument, panel ?? undefined);
+  return instrument;
+}
+
+/** A study's `instrument:`, with its file and images read, and checked against the panel if there is one yet. */
+export function prepareInstrument(given: string | Instrument, files: Files, panel: Panel | null): Promise<Instrument> {
+  return under(["instrument"], async () => {
+    if (typeof given !== "string") return resolved(given, files, panel);
+    const source = await files.document(given);
+    const nested = typeof source.value === "object" && source.value !== null && "instrument" in source.value;
+    const written = nested
+      ? checkSource(z.object({ instrument: instrumentSchema }), source).instrument
+      : checkSource(instrumentSchema, source);
+    return locate(source, () =>
+      within(nested ? ["instrument"] : [], () => resolved(written, files.beside(given), panel)),
+    );
+  });
+}

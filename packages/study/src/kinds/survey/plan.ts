@@ -1,0 +1,24 @@
+import { InputError, within } from "@sondage/core";
+import { breakdownsOf, checkFielding, type Fielding, type Instrument } from "@sondage/instruments";
+import type { Preparation } from "../../kind.ts";
+import { type PanelPlan, preparePanel } from "../../panel.ts";
+import { prepareInstrument } from "./instrument.ts";
+import type { SurveySpec } from "./schema.ts";
+
+export interface SurveyPlan {
+  panel: PanelPlan;
+  instrument: Instrument;
+  fielding: Fielding;
+  by?: string[];
+}
+
+export async function prepareSurvey(spec: SurveySpec, context: Preparation): Promise<SurveyPlan> {
+  const { models, blend, replicates, by } = spec;
+  if (models && spec.model) throw new InputError('Give either "model" or "models", not both.', { path: ["models"] });
+  const panel = await preparePanel(spec.panel, context);
+  const { drawn } = panel;
+  const fielding = { models, blend, replicates };
+  checkFielding(fielding, panel.size - (drawn?.personas.filter((persona) => persona.model).length ?? 0));
+  if (drawn && by) within(["by"], () => breakdownsOf(drawn, by));
+  return { panel, instrument: await prepareInstrument(spec.instrument, context.files, drawn), fielding, by };
+}

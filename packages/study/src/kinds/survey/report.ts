@@ -1,0 +1,95 @@
+import { type Estimate, groupBy, type Panel } from "@sondage/core";
+import { type ReportedItem, type Response, reportedItems } from "@sondage/instruments";
+import {
+  experimentSections,
+  formatCount,
+  type ItemResults,
+  itemSections,
+  pricingSections,
+  type Report,
+  roundSections,
+  type Verdict,
+} from "@sondage/report";
+import type { Stored } from "../../kind.ts";
+import { panelSections, storedPanel } from "../../panel.ts";
+import type { SurveyResults } from "./analyse.ts";
+import type { SurveyPlan } from "./plan.ts";
+
+const SAMPLES = 5;
+/** The panel is in random order, so its first rows are a fair sample. */
+const ROWS_SAMPLED = 20_000;
+
+const UNBENCHMARKED: Verdict = {
+  tone: "caution",
+  headline: "Not benchmarked",
+  lines: [
+    "Nothing here has been compared with people. Add a benchmark, or a small human pilot, to learn how far to trust it.",
+  ],
+};
+
+function speakersOf(panel: Panel | null): (id: string) => string {
+  const names = new Map(panel?.personas.flatMap(({ id, attributes: { name } }) => (name ? [[id, String(name)]] : [])));
+  return (id) => names.get(id) ?? `Persona ${id}`;
+}
+
+/** The first few open answers to each item, and words written beside "other". */
+function sampledTexts(items: ReportedItem[], stored: Stored): Map<string, Response[]> {
+  const prose = new Set(items.filter(({ shape }) => shape === "text" || shape === "object").map(({ id }) => id));
+  const samples = new Map(items.map(({ id }): [string, Response[]] => [id, []]));
+  for (const row of stored.rows<Response>("responses")) {
+    if (row.position > ROWS_SAMPLED) break;
+    const own = samples.get(row.item_id)!;
+    if (own.length < SAMPLES && row.status === "valid" && (prose.has(row.item_id) || row.other_text)) own.push(row);
+  }
+  return samples;
+}
+
+const isEffect = ({ quantity }: Estimate): boolean => /^arm_|_effect(_gap)?$/.test(quantity);
+
+export function surveyReport(
+  plan: SurveyPlan,
+  results: SurveyResults,
+  stored: Stored,
+): Pick<Report, "verdict" | "facts" | "sections"> {
+  const panel = storedPanel(plan.panel, stored);
+  const speakerOf = speakersOf(panel);
+  const items = reportedItems(plan.instrument);
+  const samples = sampledTexts(items, stored);
+  const ids = new Set(items.map(({ id }) => id));
+  // The term of a JSON answer's field is its item's id, a dot and the field's name.
+  const ownerOf = (term: string): string =>
+    ids.has(term) ? term : (items.find(({ id }) => term.startsWith(`${id}.`))?.id ?? term);
+  const byItem = groupBy(results.estimates, ({ term }) => ownerOf(term));
+  const estimatesOf = (id: string) => byItem.get(id) ?? [];
+
+  const priced = new Set(results.pricing.map(({ item }) => item));
+  const untaken = new Set(
+    items
+      .map(({ round }) => round)
+      .filter((id) => results.rounds.at(-1)?.next === "__end__" && !results.rounds.some(({ round }) => round === id)),
+  );
+  const cards = items.flatMap((item, index): ItemResults[] => {
+    if (priced.has(item.matrix?.id ?? "") || untaken.has(item.round)) return [];
+    const quotes = samples
+      .get(item.id)!
+      .map((row) => ({ text: row.other_text ?? row.response!, speaker: speakerOf(row.persona_id) }));
+    const estimates = estimatesOf(item.id).filter((row) => !isEffect(row));
+    return [{ item, counts: results.items[index]!.counts, estimates, samples: quotes }];
+  });
+  return {
+    verdict: UNBENCHMARKED,
+    facts: [
+      { label: "Personas", value: formatCount(panel?.personas.length ?? 0) },
+      { label: "Items", value: formatCount(items.length) },
+    ],
+    sections: [
+      ...roundSections(results.rounds, results.synthesis, speakerOf),
+      ...experimentSections(
+        results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),
+      ),
+      ...pricingSections(results.pricing.map((each) => ({ ...each, estimates: estimatesOf(each.item) }))),
+      ...itemSections(cards),
+      ...panelSections(plan.panel, stored),
+    ],
+  };
+}
