@@ -12,3 +12,4 @@ engineStrict: true
 updateNotifier: false
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract

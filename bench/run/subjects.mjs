@@ -96,7 +96,7 @@ function edsl(venv) {
       command: [resolve(venv, "bin/python"), here("edsl_survey.py"), scriptInput(folder, personas)],
       env: {
         OPENAI_BASE_URL: `${url}/v1`,
-        EXPECTED_PARROT_URL: url,
+        EXPECTED_PARROT_URL: url.replace("http:", "https:"),
         EDSL_FETCH_TOKEN_PRICES: "False",
         EDSL_DISABLE_VERSION_CHECK: "1",
       },

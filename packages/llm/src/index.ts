@@ -12,6 +12,7 @@ export { openRunner } from "./runner/open.ts";
 export type { Mode, RunnerOptions } from "./runner/options.ts";
 export type { OpenRunner } from "./runner/runner.ts";
 export type * from "./runner/summary.ts";
+export { ConcurrencyWindow } from "./schedule/window.ts";
 export type { UsageFigures, UsageReport } from "./usage.ts";
 export type { RunWarning } from "./warning.ts";
 export { directTransport } from "./wire/direct.ts";

@@ -2,7 +2,7 @@ import type { Delivery, Fault, Resource } from "../wire/transport.ts";
 import { Health } from "./health.ts";
 import { Meter } from "./meter.ts";
 import { Throttle } from "./throttle.ts";
-import { Window } from "./window.ts";
+import { ConcurrencyWindow } from "./window.ts";
 
 /** What a call draws from each allowance. */
 export type Need = Record<Resource, number>;
@@ -43,7 +43,7 @@ export class Lane {
   private readonly held = new Set<Ticket>();
   private readonly first: Waiter[] = [];
   private readonly rest: Waiter[] = [];
-  private readonly window = new Window();
+  private readonly window = new ConcurrencyWindow();
   private readonly throttle = new Throttle();
   private readonly meters = new Map<Resource, Meter>();
   private readonly drawn: Need = { requests: 0, tokens: 0, input_tokens: 0, output_tokens: 0 };
@@ -163,7 +163,7 @@ export class Lane {
     if (fault.kind === "setting" || fault.kind === "starved") return;
     let pause = this.health.failed(fault, ticket);
     const asked = fault.retry_after_ms ?? DEFAULT_PAUSE * this.retryDelayMs;
-    if (fault.kind === "timeout") this.window.timedOut();
+    if (fault.kind === "timeout") this.window.halve();
     if (fault.kind === "rate" && exhausted) pause = Math.max(pause, asked);
     else if (!ticket.probe && (fault.kind === "rate" || fault.kind === "overloaded")) {
       this.throttle.refused(ticket.at, asked, now);

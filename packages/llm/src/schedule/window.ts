@@ -13,15 +13,17 @@ const MOST_INVITED = 100;
  * took `k` times as long as an unhindered one shows that the server works on about `n / k` at a time. A serial server
  * never shows more than one; a hosted one shows nearly all of them, so the window grows fourfold with each round trip.
  */
-export class Window {
+export class ConcurrencyWindow {
   private proven = 1;
   private most = 0;
   private widenAt = 0;
   /** The two lowest latencies for each output limit. The second is the baseline, so one freak reply cannot set it. */
   private readonly fastest = new Map<number, number[]>();
 
+  constructor(private readonly gain = GAIN) {}
+
   get size(): number {
-    return Math.round(GAIN * this.proven);
+    return Math.round(this.gain * this.proven);
   }
 
   /** Milliseconds until another call may join those in flight. */
@@ -50,10 +52,10 @@ export class Window {
 
   /** A provider that states how many requests are left has invited that many. */
   invited(requests: number): void {
-    this.proven = Math.max(this.proven, Math.min(requests, MOST_INVITED) / GAIN);
+    this.proven = Math.max(this.proven, Math.min(requests, MOST_INVITED) / this.gain);
   }
 
-  timedOut(): void {
+  halve(): void {
     this.proven = Math.max(1, this.proven / 2);
   }
 }
