@@ -53,6 +53,9 @@ importers:
       '@sondage/llm':
         specifier: workspace:^
         version: link:../../packages/llm
+      '@sondage/queue':
+        specifier: workspace:^
+        version: link:../../packages/queue
       '@sondage/report':
         specifier: workspace:^
         version: link:../../packages/report

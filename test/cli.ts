@@ -29,6 +29,7 @@ export function scratch(files = {}, env = {}) {
   function start(args, more = {}) {
     const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env, ...more } };
     const child = spawn(process.execPath, [cliPath, ...(Array.isArray(args) ? args : args.split(" "))], options);
+    onTestFinished(() => void child.kill("SIGKILL"));
     const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
     return { child, done: done.then(([stdout, stderr, [code]]) => ({ code, stdout, stderr })) };
   }

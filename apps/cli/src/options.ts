@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const outputFormats = ["text", "json", "ndjson"] as const;
 
@@ -42,6 +42,7 @@ export interface SpendingOptions {
   maxConcurrent?: number;
   batch?: boolean;
   offline?: boolean;
+  queue?: string;
 }
 
 export function withSpendingOptions(command: Command): Command {
@@ -52,5 +53,14 @@ export function withSpendingOptions(command: Command): Command {
     .option("-y, --yes", "confirm a study that can make more calls than that")
     .option("--max-concurrent <n>", "the most calls in flight (default: found from the provider's limits)", count)
     .option("--batch", "use the provider's batch API; run again later to fetch the answers")
-    .option("--offline", "rebuild every output from the journal, and send nothing");
+    .option("--offline", "rebuild every output from the journal, and send nothing")
+    .addOption(
+      new Option("--queue <url>", "have workers make the calls, through Redis or Valkey").conflicts([
+        "batch",
+        "offline",
+      ]),
+    );
 }
+
+/** A password in the environment stays out of the shell's history and the list of processes. */
+export const queueAddress = (url: string) => ({ url, password: process.env.SONDAGE_QUEUE_PASSWORD });

@@ -12,7 +12,7 @@ import {
   troubleWith,
 } from "@sondage/study";
 import { liveTurns } from "./live-turns.ts";
-import type { SpendingOptions } from "./options.ts";
+import { queueAddress, type SpendingOptions } from "./options.ts";
 import type { Output } from "./output.ts";
 import { type ProgressBar, progressBar } from "./progress.ts";
 
@@ -63,8 +63,13 @@ export async function watchRun(
     if (event.type === "progress") bar?.update(event.progress);
     if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model}.`);
   };
+  const transport =
+    flags.queue === undefined
+      ? undefined
+      : await (await import("@sondage/queue")).queueTransport(queueAddress(flags.queue));
   try {
     return await run({
+      transport,
       out: flags.out,
       mode: flags.offline ? "offline" : flags.batch ? "batch" : "live",
       maxCost: flags.maxCost,
@@ -77,6 +82,7 @@ export async function watchRun(
   } finally {
     bar?.clear();
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    await transport?.close();
   }
 }
 

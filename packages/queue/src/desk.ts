@@ -2,16 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ConcurrencyWindow, type Delivery, type Fault, type Job, type Transport } from "@sondage/llm";
 import { type Job as QueuedJob, Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import {
-  inboxKey,
-  lost,
-  type Order,
-  orderSchema,
-  PREFIX,
-  queueName,
-  type Result,
-  sessionChannel,
-} from "./protocol.ts";
+import { inboxKey, lost, type Order, orderSchema, PREFIX, queueName, type Result, sessionChannel } from "./protocol.ts";
 import { countListeners } from "./redis.ts";
 
 export interface DeskOptions {

@@ -67,7 +67,9 @@ export async function startWorker(options: WorkerOptions): Promise<QueueWorker> 
       new Desk({
         ...{ provider, name, maxConcurrent, redis, transport, onError },
         onDelivery: (delivery) =>
-          onEvent("fault" in delivery ? { type: "failed", provider, fault: delivery.fault } : { type: "answered", provider }),
+          onEvent(
+            "fault" in delivery ? { type: "failed", provider, fault: delivery.fault } : { type: "answered", provider },
+          ),
       }),
   );
   presence.on("message", (_channel, attempt) => {

@@ -14,6 +14,7 @@ import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { runs } from "./runs.ts";
 import { transcript } from "./transcript.ts";
+import { worker } from "./worker.ts";
 
 /**
  * In the order that `--help` lists them. Each declares its flags here and imports its libraries inside its action,
@@ -37,5 +38,6 @@ export const commands: ((program: Command) => void)[] = [
   transcript,
   code,
   batch,
+  worker,
   doctor,
 ];
