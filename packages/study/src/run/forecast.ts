@@ -71,7 +71,7 @@ export async function rehearse(
     ...forecast!,
     replayed: progress.replayed,
     max_calls: forecast!.calls === 0 ? 0 : Math.max(most, forecast!.calls),
-    warnings: warnings.map((warning) => warning.message),
+    warnings: [...warnings.map((warning) => warning.message), ...(kind.warnings?.(study.plan) ?? [])],
   };
 }
 

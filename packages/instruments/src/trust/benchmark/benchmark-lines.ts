@@ -4,15 +4,12 @@ import {
   fold,
   getColumn,
   InputError,
-  type Item,
   parseNumber,
   placeOf,
   suggest,
   type Table,
 } from "@sondage/core";
-
-/** An item with one answer from a fixed list. */
-export type ClosedItem = Item & { options: string[] };
+import type { ClosedItem } from "../closed-items.ts";
 
 export interface Subgroup {
   variable: string;
@@ -71,7 +68,7 @@ export function readLines(table: Table, items: readonly ClosedItem[]): { lines: 
 }
 
 /** The place of a label among an item's options, whatever its case and spacing. */
-export function optionIndex(item: ClosedItem, label: string, place: string): number {
+function optionIndex(item: ClosedItem, label: string, place: string): number {
   const exact = item.options.indexOf(label);
   const index = exact >= 0 ? exact : item.options.map(fold).indexOf(fold(label));
   if (index >= 0) return index;

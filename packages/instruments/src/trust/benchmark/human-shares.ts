@@ -1,8 +1,11 @@
 import { asTable, type Data, fold, InputError, nearest, suggest, type Table } from "@sondage/core";
 import { sum } from "simple-statistics";
+import { planOf } from "../../plan/plan.ts";
+import type { Instrument } from "../../spec/instrument.ts";
+import { closedItems } from "../closed-items.ts";
 import { grouped } from "../grouped.ts";
 import { listed } from "../words.ts";
-import { type BenchmarkLine, type ClosedItem, readLines, type Subgroup } from "./benchmark-lines.ts";
+import { type BenchmarkLine, readLines, type Subgroup } from "./benchmark-lines.ts";
 
 /** People's answers to one item, overall or in one group. */
 export interface HumanShares {
@@ -15,6 +18,13 @@ export interface HumanShares {
   effective_n: number | null;
 }
 
+/** A checked benchmark. It is plain data. */
+export interface HumanBenchmark {
+  name: string;
+  entries: HumanShares[];
+  warnings: string[];
+}
+
 /** One table of `item_id, response, share`, or several, such as the totals and the subgroups. */
 export type BenchmarkData = Data | readonly Table[];
 
@@ -25,7 +35,8 @@ function tablesOf(data: BenchmarkData): Table[] {
 }
 
 /** Reads human shares against the closed items that they describe, and refuses any that cannot be right. */
-export function readHumanShares(data: BenchmarkData, items: readonly ClosedItem[]) {
+export function readBenchmark(data: BenchmarkData, instrument: Instrument, name = "the benchmark"): HumanBenchmark {
+  const items = closedItems(planOf(instrument));
   const tables = tablesOf(data);
   const source = tables.map((table) => table.source).join(" and ");
   if (items.length === 0) {
@@ -43,13 +54,13 @@ export function readHumanShares(data: BenchmarkData, items: readonly ClosedItem[
   }
 
   const entries = grouped(lines, ({ item, by }) => [item.id, by && [fold(by.variable), fold(by.group)]]).map(sharesOf);
-  if (unknown.length === 0) return { entries, warnings: [] };
+  if (unknown.length === 0) return { name, entries, warnings: [] };
   const names = unknown.map((id) => {
     const guess = nearest(id, uncovered);
     return guess === undefined ? id : `${id} (did you mean ${guess}?)`;
   });
   const warning = `${source} has rows for ${listed(names)}, which the instrument does not ask as a single-answer item.`;
-  return { entries, warnings: [`${warning} They were left out.`] };
+  return { name, entries, warnings: [`${warning} They were left out.`] };
 }
 
 function sharesOf(lines: BenchmarkLine[]): HumanShares {

@@ -59,15 +59,15 @@ const isBinary = (values: ArrayLike<number>): boolean =>
   Array.from(values).every((value) => value === 0 || value === 1 || Number.isNaN(value));
 
 /** Below this ratio the model is said to have added almost nothing. */
-export const SLIGHT_GAIN = 1.05;
+const SLIGHT_GAIN = 1.05;
+
+export const addedLittle = ({ worth, people }: Gain): boolean => worth <= people * SLIGHT_GAIN;
 
 export function correctionWarnings(gains: readonly Gain[]): string[] {
   const name = ({ term, group }: Gain): string => (group === null ? term : `${term} (${group})`);
   const none = gains.filter((gain) => gain.people === 0);
   const few = gains.filter((gain) => gain.people > 0 && gain.people < FEW_PEOPLE);
-  const slight = gains.filter(
-    (gain) => gain.group === null && gain.people > 0 && gain.worth < gain.people * SLIGHT_GAIN,
-  );
+  const slight = gains.filter((gain) => gain.group === null && gain.people > 0 && addedLittle(gain));
   const warnings: [Gain[], (names: string) => string][] = [
     [none, (names) => `No person answered ${names}, so there is no corrected figure.`],
     [few, (names) => `Fewer than ${FEW_PEOPLE} people answered ${names}, so those intervals may be too narrow.`],

@@ -21,7 +21,8 @@ export interface PanelShares extends SampleShares {
 /** The panel and people on one item. */
 export interface Comparison {
   item_id: string;
-  ordered: boolean;
+  /** The places of the options that form a scale, which leaves out a "don't know"; `null` if there is none. */
+  scale: number[] | null;
   panel: PanelShares;
   human: SampleShares;
 }

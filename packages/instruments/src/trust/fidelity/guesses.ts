@@ -1,5 +1,6 @@
 import { range } from "@sondage/core";
 import type { Shares } from "@sondage/stats";
+import { grouped } from "../grouped.ts";
 import { type Comparison, mixture } from "./comparison.ts";
 
 /** A typical shape needs at least this many other items. */
@@ -12,23 +13,16 @@ export const uniformGuess = (options: number): number[] => range(options).map(()
  * of its kind and length. A scale with too few of its own length borrows all the other scales, stretched to fit.
  */
 export function blindGuesses(items: readonly Comparison[]): (Shares | null)[] {
-  const pools = new Map<string, { size: number; shares: Shares }>();
-
-  function poolFor(length: number, ordered: boolean) {
-    const kind = items.filter((other) => other.ordered === ordered);
-    const alike = kind.filter((other) => other.human.shares.length === length);
-    const shapes = (ordered && alike.length <= LEAST_OTHERS ? kind : alike).map((other) =>
-      stretched(other.human.shares, length),
-    );
-    return { size: shapes.length, shares: mixture(shapes, Array(shapes.length).fill(1)) };
+  const isScale = ({ scale, human }: Comparison): boolean => scale?.length === human.shares.length;
+  const guesses = new Map<Comparison, Shares>();
+  for (const alike of grouped(items, ({ scale, human }) => [scale, human.shares.length])) {
+    const pool = alike.length <= LEAST_OTHERS && isScale(alike[0]!) ? items.filter(isScale) : alike;
+    if (pool.length <= LEAST_OTHERS) continue;
+    const shapes = pool.map((other) => stretched(other.human.shares, alike[0]!.human.shares.length));
+    const typical = mixture(shapes, Array(pool.length).fill(1));
+    for (const item of alike) guesses.set(item, mixture([typical, item.human.shares], [pool.length, -1]));
   }
-
-  return items.map(({ ordered, human }) => {
-    const key = `${ordered} ${human.shares.length}`;
-    if (!pools.has(key)) pools.set(key, poolFor(human.shares.length, ordered));
-    const { size, shares } = pools.get(key)!;
-    return size > LEAST_OTHERS ? mixture([shares, human.shares], [size, -1]) : null;
-  });
+  return items.map((item) => guesses.get(item) ?? null);
 }
 
 /** Treats the options as equal bins from 0 to 1, and counts them again in `length` bins. */

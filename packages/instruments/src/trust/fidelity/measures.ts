@@ -6,6 +6,7 @@ import {
   scaleSpread,
   totalVariation,
 } from "@sondage/stats";
+import { type Comparison, normalised } from "./comparison.ts";
 
 export interface Measure {
   of(panel: Shares, human: Shares): number;
@@ -32,3 +33,13 @@ export const measures = {
 } satisfies Record<string, Measure>;
 
 export type MeasureName = keyof typeof measures;
+
+export const measureNames = Object.keys(measures) as MeasureName[];
+
+/** A measure of order applies to an item's scale points alone, and to nothing if it has none. */
+export function forItem(measure: Measure, { scale, human }: Comparison): Measure | null {
+  if (!measure.ordered || scale?.length === human.shares.length) return measure;
+  if (!scale) return null;
+  const onScale = (shares: Shares): Shares => normalised(scale.map((option) => shares[option]!));
+  return { ...measure, of: (panel, people) => measure.of(onScale(panel), onScale(people)) };
+}

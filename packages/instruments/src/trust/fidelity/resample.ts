@@ -56,7 +56,7 @@ export function worldsOf(comparison: Comparison, multipliers: number[][]): World
   const closed = normalised(
     panel.shares.map((share, k) => {
       const target = human.shares[k]!;
-      return Math.abs(share - target) < 2 * chanceGap((share + target) / 2, comparison) ? target : share;
+      return Math.abs(share - target) < 2.5 * chanceGap((share + target) / 2, comparison) ? target : share;
     }),
   );
   const people = {

@@ -1,7 +1,7 @@
 import type { Shares } from "@sondage/stats";
 import type { Comparison } from "./comparison.ts";
 import { blindGuesses, uniformGuess } from "./guesses.ts";
-import { type Measure, type MeasureName, measures } from "./measures.ts";
+import { forItem, type Measure, type MeasureName, measureNames, measures } from "./measures.ts";
 import { blockMultipliers, guessWorld, worldsOf } from "./resample.ts";
 import { average, type Bounded, bounded, type Simulated, sampled, simulate, weightedSum } from "./simulated.ts";
 
@@ -65,8 +65,9 @@ function trialsOf(comparison: Comparison, blind: Shares | null, multipliers: num
   const { observed, closed, perfect } = worldsOf(comparison, multipliers);
   const even = guessWorld(uniformGuess(comparison.human.shares.length), observed);
   const typical = blind && guessWorld(blind, observed);
-  return (Object.entries(measures) as [MeasureName, Measure][]).flatMap(([name, measure]): Trials => {
-    if (measure.ordered && !comparison.ordered) return [];
+  return (Object.entries(measures) as [MeasureName, Measure][]).flatMap(([name, general]): Trials => {
+    const measure = forItem(general, comparison);
+    if (!measure) return [];
     const panel = simulate(measure, observed, closed);
     if (!Number.isFinite(panel.estimate)) return [];
     const uniform = simulate(measure, even);
@@ -77,7 +78,7 @@ function trialsOf(comparison: Comparison, blind: Shares | null, multipliers: num
 }
 
 function pooled(all: Trials): Trials {
-  return (Object.keys(measures) as MeasureName[]).flatMap((name): Trials => {
+  return measureNames.flatMap((name): Trials => {
     const trials = all.filter(([other]) => other === name).map(([, trial]) => trial);
     if (trials.length === 0) return [];
     const mean = (source: keyof Score) => average(trials.map((trial) => trial[source]));

@@ -10,6 +10,8 @@ export interface ItemResults {
   item: ReportedItem;
   counts: Counts;
   estimates: Estimate[];
+  /** People's shares, where a benchmark has them. */
+  human?: Estimate[];
   /** A few of its open answers. */
   samples: Quotes["quotes"];
 }
@@ -36,7 +38,10 @@ function withInterval(row: Estimate): string {
   return formatValue(row.estimate, unit) + (row.ci_low === null ? "" : ` (${formatInterval(row, unit)})`);
 }
 
-function overallBlocks({ item, estimates }: ItemResults): Block[] {
+const beside = (human: Estimate[]) =>
+  human.length > 0 && { series: (row: Estimate) => (row.source ? "People" : "Panel") };
+
+function overallBlocks({ item, estimates, human = [] }: ItemResults): Block[] {
   const overall = estimates.filter(isOverall);
   const sets = groupBy(
     overall.filter((row) => !isMean(row)),
@@ -45,7 +50,12 @@ function overallBlocks({ item, estimates }: ItemResults): Block[] {
   const charts = [...sets.values()].map((rows) => {
     const { term, quantity } = rows[0]!;
     const axis = term === item.id ? AXES[quantity] : term.slice(item.id.length + 1);
-    return estimateChart(rows, { unit: unitOf(quantity), bars: quantity !== "mean_rank", axis });
+    return estimateChart([...rows, ...human], {
+      unit: unitOf(quantity),
+      bars: quantity !== "mean_rank",
+      axis,
+      ...beside(human),
+    });
   });
   const scores = item.scores?.filter((score) => score !== null);
   const scale = scores?.length ? `, on a scale from ${scores[0]} to ${scores.at(-1)}` : "";
@@ -98,10 +108,13 @@ function matrixCard(rows: ItemResults[]): Card {
   const names = new Map(rows.map(({ item }) => [item.id, item.matrix!.row]));
   const overall = rows.flatMap(({ estimates }) => estimates.filter(isOverall));
   const rowOf = (row: Estimate) => names.get(row.term)!;
-  const shares = estimateChart(
-    overall.filter((row) => !isMean(row)),
-    { unit: "percent", bars: true, heading: rowOf },
-  );
+  const human = rows.flatMap((row) => row.human ?? []);
+  const shares = estimateChart([...overall.filter((row) => !isMean(row)), ...human], {
+    unit: "percent",
+    bars: true,
+    heading: rowOf,
+    ...beside(human),
+  });
   const points = rows[0]!.item.options?.flatMap((label, index) => {
     const score = rows[0]!.item.scores?.[index];
     return typeof score === "number" ? { label, score } : [];

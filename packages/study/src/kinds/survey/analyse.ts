@@ -14,13 +14,10 @@ import {
 import type { Results, Stored } from "../../kind.ts";
 import { storedPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
-
-export const NOT_BENCHMARKED =
-  "There is no benchmark: these results describe this model and these personas, and not a population.";
+import { analyseTrust, type TrustResults } from "./trust.ts";
 
 /** What a survey adds to `summary.json`. The estimates of `experiments` and `pricing` are among `estimates`. */
-export interface SurveyResults extends Results, SurveySummary {
-  benchmark: { state: "none" };
+export interface SurveyResults extends Results, SurveySummary, TrustResults {
   experiments: Omit<OutcomeEffects, "estimates">[];
   pricing: Omit<PricingResult, "estimates">[];
   rounds: RoundResult[];
@@ -44,18 +41,19 @@ export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
   };
   const effects = treatmentEffects(responses, instrument, subgroups);
   const prices = pricing(responses, instrument, subgroups);
+  const trust = analyseTrust(plan, answers, stored);
   const rounds = stored.kept<RoundResult[]>("rounds") ?? [];
   const synthesis = stored.kept<Synthesis>("synthesis") ?? null;
   return {
     ...summary,
-    estimates: [...summary.estimates, ...effects.estimates, ...prices.estimates],
-    benchmark: { state: "none" },
+    ...trust,
+    estimates: [...summary.estimates, ...effects.estimates, ...prices.estimates, ...trust.estimates],
     experiments: effects.outcomes.map(withoutEstimates),
     pricing: prices.items.map(withoutEstimates),
     rounds,
     synthesis,
     warnings: [
-      NOT_BENCHMARKED,
+      ...trust.warnings,
       ...(panel?.warnings ?? []),
       ...summary.warnings,
       ...effects.warnings,

@@ -1,12 +1,18 @@
 import { codingPrompts } from "@sondage/coding";
-import { instrumentPrompts, interview, type RoundResult } from "@sondage/instruments";
+import { instrumentPrompts, interview, pretestPrompts, type RoundResult } from "@sondage/instruments";
 import { panelPrompts } from "@sondage/panels";
 import type { Conduct } from "../../kind.ts";
 import { conductPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { conductPilot, conductProbes } from "./side-interviews.ts";
 import { personaRow } from "./tables.ts";
 
-export const surveyPrompts = { panels: panelPrompts, instruments: instrumentPrompts, coding: codingPrompts };
+export const surveyPrompts = {
+  panels: panelPrompts,
+  instruments: instrumentPrompts,
+  coding: codingPrompts,
+  pretest: pretestPrompts,
+};
 
 export type SurveyConduct = Conduct<typeof surveyPrompts>;
 
@@ -16,13 +22,14 @@ export async function conductSurvey(plan: SurveyPlan, run: SurveyConduct): Promi
   for (const [place, persona] of panel.personas.entries()) run.add("personas", place, personaRow(persona, plan));
   const rounds: RoundResult[] = [];
   run.keep("rounds", rounds);
+  const options = { seed: run.seed, prompts: run.prompts.instruments, codingPrompts: run.prompts.coding };
   const rows = interview(panel, plan.instrument, run.runner, {
     ...plan.fielding,
-    seed: run.seed,
-    prompts: run.prompts.instruments,
-    codingPrompts: run.prompts.coding,
+    ...options,
     onRound: (result) => rounds.push(result),
     onSynthesis: (synthesis) => run.keep("synthesis", synthesis),
   });
   for await (const row of rows) run.add("responses", row.position, row);
+  await conductPilot(plan, options, run);
+  await conductProbes(plan, panel, options, run);
 }

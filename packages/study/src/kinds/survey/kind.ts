@@ -3,9 +3,11 @@ import type { Kind } from "../../kind.ts";
 import { panelModels } from "../../panel.ts";
 import { analyseSurvey, type SurveyResults } from "./analyse.ts";
 import { conductSurvey, surveyPrompts } from "./conduct.ts";
+import { evidenceWarnings } from "./evidence.ts";
 import { prepareSurvey, type SurveyPlan } from "./plan.ts";
 import { surveyReport } from "./report.ts";
 import { type SurveySpec, surveySchema } from "./schema.ts";
+import { sideCalls } from "./side-interviews.ts";
 import { openTexts, personaColumns, responseColumns } from "./tables.ts";
 
 export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surveyPrompts> = {
@@ -18,9 +20,15 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
     ...panelModels(panel),
     ...instrumentModels(instrument),
   ],
-  maxCalls: ({ panel, instrument, fielding }) =>
-    panel.calls + mostCalls(instrument, interviewCount(fielding, panel.size)),
-  tables: (plan) => ({ responses: responseColumns, personas: personaColumns(plan) }),
+  maxCalls: (plan) =>
+    plan.panel.calls + mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) + sideCalls(plan),
+  warnings: evidenceWarnings,
+  tables: (plan) => ({
+    responses: responseColumns,
+    personas: personaColumns(plan),
+    ...(plan.pilot && { pilot_responses: responseColumns }),
+    ...(plan.probing && { probes: responseColumns }),
+  }),
   conduct: conductSurvey,
   analyse: analyseSurvey,
   texts: openTexts,

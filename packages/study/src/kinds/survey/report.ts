@@ -1,31 +1,30 @@
 import { type Estimate, groupBy, type Panel } from "@sondage/core";
 import { type ReportedItem, type Response, reportedItems } from "@sondage/instruments";
 import {
+  auditSection,
+  benchmarkFacts,
+  benchmarkSections,
+  correctionSections,
   experimentSections,
   formatCount,
+  humanEstimates,
   type ItemResults,
   itemSections,
+  pretestSection,
   pricingSections,
   type Report,
   roundSections,
-  type Verdict,
+  trustVerdict,
 } from "@sondage/report";
 import type { Stored } from "../../kind.ts";
 import { panelSections, storedPanel } from "../../panel.ts";
 import type { SurveyResults } from "./analyse.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { isTrustEstimate } from "./trust.ts";
 
 const SAMPLES = 5;
 /** The panel is in random order, so its first rows are a fair sample. */
 const ROWS_SAMPLED = 20_000;
-
-const UNBENCHMARKED: Verdict = {
-  tone: "caution",
-  headline: "Not benchmarked",
-  lines: [
-    "Nothing here has been compared with people. Add a benchmark, or a small human pilot, to learn how far to trust it.",
-  ],
-};
 
 function speakersOf(panel: Panel | null): (id: string) => string {
   const names = new Map(panel?.personas.flatMap(({ id, attributes: { name } }) => (name ? [[id, String(name)]] : [])));
@@ -59,7 +58,12 @@ export function surveyReport(
   // The term of a JSON answer's field is its item's id, a dot and the field's name.
   const ownerOf = (term: string): string =>
     ids.has(term) ? term : (items.find(({ id }) => term.startsWith(`${id}.`))?.id ?? term);
-  const byItem = groupBy(results.estimates, ({ term }) => ownerOf(term));
+  const { benchmark, correction } = results;
+  const people = groupBy(humanEstimates(benchmark), ({ term }) => term);
+  const byItem = groupBy(
+    results.estimates.filter((row) => !isTrustEstimate(row)),
+    ({ term }) => ownerOf(term),
+  );
   const estimatesOf = (id: string) => byItem.get(id) ?? [];
 
   const priced = new Set(results.pricing.map(({ item }) => item));
@@ -74,21 +78,32 @@ export function surveyReport(
       .get(item.id)!
       .map((row) => ({ text: row.other_text ?? row.response!, speaker: speakerOf(row.persona_id) }));
     const estimates = estimatesOf(item.id).filter((row) => !isEffect(row));
-    return [{ item, counts: results.items[index]!.counts, estimates, samples: quotes }];
+    return [{ item, counts: results.items[index]!.counts, estimates, human: people.get(item.id), samples: quotes }];
   });
   return {
-    verdict: UNBENCHMARKED,
+    verdict: trustVerdict(benchmark, correction),
     facts: [
       { label: "Personas", value: formatCount(panel?.personas.length ?? 0) },
       { label: "Items", value: formatCount(items.length) },
+      ...benchmarkFacts(benchmark),
     ],
     sections: [
+      ...benchmarkSections(benchmark),
+      ...(correction
+        ? correctionSections(
+            correction,
+            results.estimates.filter((row) => row.source),
+            items,
+          )
+        : []),
       ...roundSections(results.rounds, results.synthesis, speakerOf),
       ...experimentSections(
         results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),
       ),
       ...pricingSections(results.pricing.map((each) => ({ ...each, estimates: estimatesOf(each.item) }))),
       ...itemSections(cards),
+      pretestSection(results.pretest, items),
+      auditSection(results.audit),
       ...panelSections(plan.panel, stored),
     ],
   };

@@ -1,5 +1,5 @@
 import { textSchema } from "@sondage/core";
-import { fieldingKeys, instrumentSchema } from "@sondage/instruments";
+import { benchmarkSchema, correctSchema, fieldingKeys, instrumentSchema, pretestSchema } from "@sondage/instruments";
 import { panelSchema } from "@sondage/panels";
 import { z } from "zod";
 import { commonKeys } from "../../kind.ts";
@@ -16,6 +16,9 @@ export const surveySchema = z.strictObject({
     .array(textSchema)
     .optional()
     .describe("The persona attributes to break results down by. By default, up to six that have a handful of levels."),
+  benchmark: benchmarkSchema.optional().describe("People's shares for some of the items, to compare the panel with."),
+  correct: correctSchema.optional().describe("A pilot of real people, to correct the estimates with."),
+  pretest: pretestSchema.optional().describe("Probes of how the questions are understood, and a control for wordings."),
 });
 
 export type SurveySpec = z.output<typeof surveySchema>;

@@ -1,0 +1,31 @@
+import type { Experiment, Question } from "../../plan/types.ts";
+import { isClosed } from "../closed-items.ts";
+
+/** One thing that an experiment varies. Plain arms are the factor `arm`. */
+export interface Factor {
+  experiment: string;
+  name: string;
+  levels: string[];
+}
+
+export const isCorrectable = (question: Question): boolean => isClosed(question) || question.type.shape === "number";
+
+export function factorsOf(experiment: Experiment | undefined): Factor[] {
+  if (!experiment) return [];
+  const { id, arms, factors } = experiment;
+  const varied = Object.keys(factors).length > 0 ? factors : { arm: arms.map((arm) => arm.name) };
+  return Object.entries(varied).map(([name, levels]) => ({ experiment: id, name, levels }));
+}
+
+/**
+ * Each option's number in a file of people's answers, where that is certain: its declared code, or else the numbers of
+ * labels that count upwards, as in `1 Never`, `2`, `3 Always`.
+ */
+export function codesOf({ item, options }: Question): (number | null)[] {
+  const coded = (item.options ?? []).filter((option) => typeof option !== "string");
+  const declared = options.map(({ label }) => coded.find((option) => option.label === label)?.code ?? null);
+  if (declared.some((code) => code !== null)) return declared;
+  const numbers = options.map(({ label }) => (/^-?\d+(\s|$)/.test(label) ? Number.parseInt(label, 10) : null));
+  const counting = numbers.every((number, place) => number === null || number - place === numbers[0]);
+  return counting && numbers[1] !== null ? numbers : [];
+}
