@@ -355,6 +355,9 @@ importers:
       '@sondage/tables':
         specifier: workspace:^
         version: link:../tables
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

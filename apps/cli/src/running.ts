@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { askYesOrNo } from "./ask.ts";
 import { forecastBlocks, formatCost, formatCount, plural } from "@sondage/report";
 import {
   exitCode,
@@ -21,14 +21,6 @@ const UNFINISHED = 2;
 const INTERRUPTED = 130;
 
 type Flags = SpendingOptions & { out: string };
-
-async function askToConfirm(calls: number): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const answer = await terminal.question(`This study can make ${formatCount(calls)} new calls. Go on? [y/N] `);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
 
 /** Runs with a progress bar. The first Ctrl-C saves what is in flight, and a second leaves at once. */
 export async function watchRun(
@@ -75,7 +67,7 @@ export async function watchRun(
       maxCost: flags.maxCost,
       maxCalls: flags.maxCalls,
       maxConcurrent: flags.maxConcurrent,
-      confirm: (calls) => flags.yes || askToConfirm(calls),
+      confirm: (calls) => flags.yes || askYesOrNo(`This study can make ${formatCount(calls)} new calls. Go on?`),
       signal: stop.signal,
       onEvent,
     });

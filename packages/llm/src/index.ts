@@ -13,6 +13,7 @@ export type { Mode, RunnerOptions } from "./runner/options.ts";
 export type { OpenRunner } from "./runner/runner.ts";
 export type * from "./runner/summary.ts";
 export { ConcurrencyWindow } from "./schedule/window.ts";
+export type { ModelUse } from "./runner/use.ts";
 export type { UsageFigures, UsageReport } from "./usage.ts";
 export type { RunWarning } from "./warning.ts";
 export { directTransport } from "./wire/direct.ts";

@@ -22,6 +22,7 @@ export * from "./kinds/survey/rounds.ts";
 export * from "./kinds/synthesis.ts";
 export { transcriptReport, turnsBlock } from "./kinds/transcript.ts";
 export * from "./markdown.ts";
+export * from "./methods.ts";
 export * from "./panel.ts";
 export * from "./run.ts";
 export * from "./terminal.ts";

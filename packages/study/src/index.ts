@@ -16,7 +16,7 @@ export { runBatches } from "./run/batches.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";
 export { findRunFolder, isRunFolder } from "./run/folder.ts";
 export { type ForecastOptions, forecastStudy, type StudyForecast } from "./run/forecast.ts";
-export { analyseRun, type Outputs, reportPath } from "./run/outputs.ts";
+export { analyseRun, methodsOf, type Outputs, reportPath } from "./run/outputs.ts";
 export { DEFAULT_MAX_CALLS, type RunOptions, type RunResult, rerun, runStudy, type StudyEvent } from "./run/run.ts";
 export { type SavedRun, withRun } from "./run/saved.ts";
 export { exitCode, type Summary, troubleWith } from "./run/summary.ts";

@@ -8,7 +8,7 @@ import {
   textSchema,
 } from "@sondage/core";
 import { type Journal, priceSchema } from "@sondage/llm";
-import type { Report } from "@sondage/report";
+import type { Disclosure, Report } from "@sondage/report";
 import type { Variable } from "@sondage/tables";
 import { z } from "zod";
 import type { Files } from "./file/files.ts";
@@ -73,6 +73,23 @@ export interface Exported {
 /** An open question, or an item as a study file would give it. Its `id` may be left out, and its `type` if it is open. */
 export type Question = string | Record<string, unknown>;
 
+/** A call that was put to a persona, and its reply. */
+export interface Exchange {
+  call: ChatCall;
+  reply: Reply;
+}
+
+/** What a persona was told and said, ending with its last words. */
+export interface Conversation {
+  persona: Pick<Persona, "id" | "attributes">;
+  /** The study's own when absent. */
+  model: string | undefined;
+  messages: Message[];
+}
+
+/** For a methods statement: what every kind does with a reply that it cannot read. */
+export const ASKED_AGAIN = `A reply that could not be read was asked for again, up to ${MAX_ATTEMPTS} attempts in all, and then left out as invalid.`;
+
 /** Every field goes into `summary.json`. */
 export interface Results extends Analysis {
   counts: Counts;
@@ -114,6 +131,10 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   wordings?(plan: Plan): Pick<Item, "id" | "text">[];
   /** The plan with a last round of these questions, which must leave every earlier request as it was. */
   extend?(plan: Plan, round: string, questions: readonly Question[]): Plan;
+  /** One persona's conversation, from its exchanges in the order of a replay; `undefined` if it said nothing. */
+  conversation?(exchanges: Exchange[]): Conversation | undefined;
+  /** For the methods statement, and the list of respondent-level data that an archive asks about. */
+  disclose(plan: Plan): Disclosure;
   /** The title, the warnings, and a section on the run and its cost are added for every kind. */
   report(plan: Plan, results: R, stored: Stored): Pick<Report, "verdict" | "facts" | "sections">;
 }

@@ -11,7 +11,7 @@ import {
   preparedSchema,
   withVariants,
 } from "@sondage/panels";
-import { panelSection, type Section } from "@sondage/report";
+import { type HumanData, panelSection, plural, type Section } from "@sondage/report";
 import { z } from "zod";
 import { checkSource, under } from "./file/document.ts";
 import type { Files } from "./file/files.ts";
@@ -84,4 +84,17 @@ export function panelSections(plan: PanelPlan, stored: Stored): Section[] {
   if (!panel) return [];
   const samples = panel.personas.slice(0, SAMPLE_PERSONAS).map((persona) => persona.text);
   return [panelSection(panel.origin, panelComposition(panel), samples)];
+}
+
+/** What a panel holds that comes, or may come, from real people. */
+export function panelData({ drawn }: PanelPlan): HumanData[] {
+  if (drawn?.origin.kind !== "data" && drawn?.origin.kind !== "personas") return [];
+  const { fields, id } = drawn.frame;
+  const rows = new Set(drawn.personas.map((persona) => persona.source_id)).size;
+  const what =
+    drawn.origin.kind === "data"
+      ? `${plural(rows, "record")} of microdata`
+      : `${plural(rows, "prepared persona")}, which may describe real people`;
+  const description = fields.length > 0 ? `${what}, with the fields ${fields.join(", ")}` : what;
+  return [{ description, sent: true }, ...(id ? [{ description: `Their ids, from the column ${id}`, sent: false }] : [])];
 }

@@ -1,3 +1,5 @@
+import { archive } from "./archive.ts";
+import { chat } from "./chat.ts";
 import type { Command } from "commander";
 import { batch } from "./batch.ts";
 import { code } from "./code.ts";
@@ -28,6 +30,8 @@ export const commands: ((program: Command) => void)[] = [
   runs,
   report,
   exportCommand,
+  chat,
+  archive,
   convert,
   correct,
   power,

@@ -1,9 +1,8 @@
 import type { Reply } from "@sondage/core";
 import { digest } from "../digest.ts";
 import { type Tally, tally } from "../usage.ts";
-import type { Note } from "../warning.ts";
 import { type Journal, USAGE_DOCUMENT } from "./journal.ts";
-import type { Sent } from "./parts.ts";
+import type { Sent, Setup } from "./parts.ts";
 
 /** What a reply is stored under: its key as JSON, and the hash of the model and the request. */
 export interface CallId {
@@ -27,10 +26,10 @@ export class Recorder {
     this.total = journal.read<Tally[]>(USAGE_DOCUMENT) ?? [];
   }
 
-  find({ key, hash }: CallId): { reply: Reply; notes: Note[] } | undefined {
-    const sql = "SELECT reply, setup FROM calls WHERE key = ? AND hash = ?";
-    const found = this.journal.store.get<[string, number]>(sql, [key, hash]);
-    return found && { reply: JSON.parse(found[0]), notes: this.journal.parts.setup(found[1]).notes };
+  find({ key, hash }: CallId): { reply: Reply; setup: Setup; time: number } | undefined {
+    const sql = "SELECT reply, setup, time FROM calls WHERE key = ? AND hash = ?";
+    const found = this.journal.store.get<[string, number, number]>(sql, [key, hash]);
+    return found && { reply: JSON.parse(found[0]), setup: this.journal.parts.setup(found[1]), time: found[2] };
   }
 
   /** Counts a reply as paid for, whether or not it is kept. */

@@ -62,6 +62,7 @@ export async function attemptCall(
     const own = fault?.kind === "request" && !lane.health.probing;
     const verdict = appraise(model, sent, own ? rejection(fault.message) : delivery, attempt);
     state.record(id, model, verdict);
+    if (verdict.final) state.uses.add(id, verdict.final.sent, verdict.final.reply);
     billKnown = !fault?.maybe_billed && verdict.charged?.cost_usd !== null;
     return { ...verdict, delivery };
   } finally {

@@ -112,7 +112,8 @@ export class JournalledRunner implements OpenRunner {
     const stored = this.state.recorder.find(id);
     if (stored) {
       this.counts.replayed++;
-      this.state.note(model, stored.notes);
+      this.state.note(model, stored.setup.notes);
+      this.state.uses.add(id, stored.setup, stored.reply, stored.time);
       return stored.reply;
     }
     const answer = this.answer(call, { id, model, request });
@@ -176,6 +177,7 @@ export class JournalledRunner implements OpenRunner {
       progress: this.progress,
       usage: usageReport(recorder.paid),
       total_usage,
+      used: this.state.uses.list(),
       unsettled_usd: budget?.unsettled ?? 0,
       warnings: [...warnings.list(), ...costWarnings(recorder.total)],
       stopped,

@@ -1,3 +1,4 @@
+import { Uses } from "./use.ts";
 import { Parked, type Reply } from "@sondage/core";
 import type { Sent } from "../journal/parts.ts";
 import type { CallId, Recorder } from "../journal/recorder.ts";
@@ -15,6 +16,7 @@ const rank = (stop: Stop): number => (isUserLimit(stop) ? 0 : stop.reason === "i
 /** What the parts of one runner share: the journal, the money, the warnings, and whether it has stopped. */
 export class RunState {
   readonly warnings = new Warnings();
+  readonly uses = new Uses();
   budget: Budget | undefined;
   retries = 0;
   stopped: Stop | null = null;
@@ -79,6 +81,7 @@ export class RunState {
 
   async store(id: CallId, model: Model, sent: Sent, reply: Reply): Promise<Reply> {
     this.record(id, model, { charged: reply, final: { reply, sent }, learned: false });
+    this.uses.add(id, sent, reply);
     await this.saved();
     return reply;
   }

@@ -1,3 +1,4 @@
+import type { ModelUse } from "./use.ts";
 import type { Key, Request } from "@sondage/core";
 import type { UsageReport } from "../usage.ts";
 import type { RunWarning } from "../warning.ts";
@@ -85,6 +86,7 @@ export interface RunSummary {
   usage: UsageReport;
   /** What the journal has paid for in all, over every run. */
   total_usage: UsageReport;
+  used: ModelUse[];
   /** Set aside under a cap for attempts that may have been billed but were never answered. The cap counts it. */
   unsettled_usd: number;
   warnings: RunWarning[];

@@ -1,3 +1,4 @@
+import type { MethodsFacts } from "@sondage/report";
 import { InputError } from "@sondage/core";
 import type { Journal, RunSummary } from "@sondage/llm";
 import type { CommonSpec, Prompts, Question } from "../kind.ts";
@@ -27,16 +28,20 @@ export interface Resolved {
 }
 
 /** How the latest run ended. It is stored together with its rows and the study that gave them. */
-export interface Ending extends Pick<RunSummary, "simulated" | "stopped" | "batches"> {
+export interface Ending extends Pick<RunSummary, "simulated" | "stopped" | "batches" | "used"> {
   /** Calls that failed or were parked. */
   unanswered: number;
   warnings: string[];
   ended_at: string;
 }
 
+/** What a methods statement needs that the study does not say. */
+export type Provenance = Pick<MethodsFacts, "version" | "access" | "plugins" | "human_data">;
+
 /** The journal's documents, by name. */
 interface Documents {
   pins: Pins;
+  provenance: Provenance;
   study: Resolved;
   ending: Ending;
   kept: Record<string, unknown>;

@@ -1,3 +1,4 @@
+import { provenanceOf } from "./provenance.ts";
 import { InputError } from "@sondage/core";
 import {
   type Journal,
@@ -74,7 +75,7 @@ export async function runResolved(kind: Kind, study: Resolved, options: RunOptio
     const runner = await openRunner({ ...options, ...runnerOptions(kind, study), journal, maxCalls, onEvent });
     try {
       const pins = pin(kind, study, runner, journal, folder);
-      writeDocuments(journal, { pins });
+      writeDocuments(journal, { pins, provenance: await provenanceOf(kind, study, journal, options) });
       onEvent({ type: "start", title: study.title, folder, calls: kind.maxCalls(study.plan) });
       await record(kind, study, pins, runner, journal, onEvent);
     } finally {
@@ -133,9 +134,9 @@ async function record(
       kept[name] = value;
     },
   });
-  const { simulated, stopped, batches, progress, warnings } = await runner.close();
+  const { simulated, stopped, batches, used, progress, warnings } = await runner.close();
   const ending = {
-    ...{ simulated, stopped, batches },
+    ...{ simulated, stopped, batches, used },
     unanswered: progress.failed + progress.parked,
     warnings: warnings.map((warning) => warning.message),
     ended_at: new Date().toISOString(),

@@ -1,3 +1,4 @@
+import { discloseCoding } from "./disclosure.ts";
 import {
   applyCodebook,
   type Codebook,
@@ -83,6 +84,7 @@ export const codingKind: Kind<CodingSpec, CodingPlan, Results & { codebook: Code
   label: "Text coding",
   schema: codingSchema,
   prompts,
+  disclose: discloseCoding,
   prepare: prepareCoding,
   models: () => [],
   labelsOnly: (plan) => !plan.synthetic,

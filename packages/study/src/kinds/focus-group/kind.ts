@@ -1,3 +1,5 @@
+import { lastSpeech } from "./conversation.ts";
+import { discloseFocusGroup } from "./disclosure.ts";
 import { codingPrompts } from "@sondage/coding";
 import { MAX_ATTEMPTS, type Persona, range } from "@sondage/core";
 import {
@@ -76,6 +78,8 @@ export const focusGroupKind: Kind<z.output<typeof schema>, Plan, FocusGroupAnaly
   label: "Focus group",
   schema,
   prompts,
+  disclose: discloseFocusGroup,
+  conversation: lastSpeech,
 
   async prepare(spec, context) {
     const panel = await preparePanel(spec.panel ?? defaultPanel(spec), context);

@@ -1,3 +1,4 @@
+import { discloseTranscript } from "./disclosure.ts";
 import { codingPrompts, maxSynthesisCalls, type Synthesis } from "@sondage/coding";
 import { countStatuses, MAX_ATTEMPTS, textSchema } from "@sondage/core";
 import { analyseTranscripts, contributions, findThemes, type TranscriptAnalysis } from "@sondage/focus-group";
@@ -24,6 +25,7 @@ export const transcriptKind: Kind<z.output<typeof schema>, Plan, Results & Trans
   label: "Transcript analysis",
   schema,
   prompts,
+  disclose: discloseTranscript,
   prepare: (spec, { files }) =>
     under(["file"], async () => ({ ...(await importTranscripts(spec, files)), topic: spec.topic })),
   models: () => [],

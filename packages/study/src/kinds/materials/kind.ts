@@ -1,3 +1,4 @@
+import { discloseMaterials } from "./disclosure.ts";
 import {
   analyseMaterials,
   type Material,
@@ -60,6 +61,7 @@ export const materialsKind: Kind<z.output<typeof schema>, MaterialsPlan, Materia
   label: "Experimental materials",
   schema,
   prompts,
+  disclose: discloseMaterials,
   models: materialsModels,
   maxCalls: maxMaterialsCalls,
 
