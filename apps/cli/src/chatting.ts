@@ -68,7 +68,8 @@ export async function converse(chat: Chat, questions: string[], output: Output):
     turns.push(turn);
     output.stream({ type: "turn", ...turn, ...marks });
     if (left_out > 0) output.notice(`The oldest ${plural(left_out, "exchange")} did not fit the model's window.`);
-    if (asText) output.result({}, `${id}: ${turn.status === "valid" ? turn.answer : `(${turn.status}) ${turn.answer}`}`);
+    if (asText)
+      output.result({}, `${id}: ${turn.status === "valid" ? turn.answer : `(${turn.status}) ${turn.answer}`}`);
   }
 
   for await (const typed of questions.length > 0 ? questions : typedLines()) {

@@ -1,4 +1,3 @@
-import { askYesOrNo } from "./ask.ts";
 import { forecastBlocks, formatCost, formatCount, plural } from "@sondage/report";
 import {
   exitCode,
@@ -11,6 +10,7 @@ import {
   type StudyEvent,
   troubleWith,
 } from "@sondage/study";
+import { askYesOrNo } from "./ask.ts";
 import { liveTurns } from "./live-turns.ts";
 import { queueAddress, type SpendingOptions } from "./options.ts";
 import type { Output } from "./output.ts";

@@ -5,6 +5,7 @@ export type { Fielding, InterviewOptions, RoundResult } from "./ask/session.ts";
 export * from "./builders.ts";
 export { checkInstrument } from "./check.ts";
 export * from "./experiments/index.ts";
+export { withExtension } from "./extend.ts";
 export type { GroupType, ItemType, Measure, Shape, Task, View } from "./items/item-type.ts";
 export { type ItemSpec, type ItemSpecs, registerItemType } from "./items/registry.ts";
 export { type InstrumentPrompts, instrumentPrompts } from "./prompts.ts";

@@ -167,7 +167,8 @@ export function methodsSection(facts: MethodsFacts): Section {
       blocks: [{ type: "verbatim", text: templates.join("\n\n") }],
     },
   ];
-  if (facts.sample) blocks.push({ type: "details", title: "One request as sent", blocks: [requestBlock(facts.sample)] });
+  if (facts.sample)
+    blocks.push({ type: "details", title: "One request as sent", blocks: [requestBlock(facts.sample)] });
   return {
     title: "Methods statement",
     note: "The items of the GUIDE-LLM 1.0 reporting checklist (llm-checklist.com), for a paper's appendix.",

@@ -1,7 +1,12 @@
 import {
   type Analysis,
+  type ChatCall,
   type Counts,
   type Item,
+  MAX_ATTEMPTS,
+  type Message,
+  type Persona,
+  type Reply,
   type Row,
   type Runner,
   settingsSchema,

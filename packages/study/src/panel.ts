@@ -96,5 +96,8 @@ export function panelData({ drawn }: PanelPlan): HumanData[] {
       ? `${plural(rows, "record")} of microdata`
       : `${plural(rows, "prepared persona")}, which may describe real people`;
   const description = fields.length > 0 ? `${what}, with the fields ${fields.join(", ")}` : what;
-  return [{ description, sent: true }, ...(id ? [{ description: `Their ids, from the column ${id}`, sent: false }] : [])];
+  return [
+    { description, sent: true },
+    ...(id ? [{ description: `Their ids, from the column ${id}`, sent: false }] : []),
+  ];
 }

@@ -27,9 +27,13 @@ async function write(path: string, flags: Flags, command: Command): Promise<void
   const listing = (data: string[]) => data.map((line) => `- ${line}.\n`).join("");
   const archive = await archiveRun(path, {
     out: flags.out ?? `${resolve(findRunFolder(path)).replace(/\.run$/, "")}-replication.zip`,
-    confirm: (data) => flags.yes || askYesOrNo(`The bundle would hold respondent-level data:\n${listing(data)}Include it?`),
+    confirm: (data) =>
+      flags.yes || askYesOrNo(`The bundle would hold respondent-level data:\n${listing(data)}Include it?`),
   });
-  const held = archive.human_data.length > 0 ? `respondent-level data:\n${listing(archive.human_data)}` : "no respondent-level data.";
+  const held =
+    archive.human_data.length > 0
+      ? `respondent-level data:\n${listing(archive.human_data)}`
+      : "no respondent-level data.";
   output.result(archive, `Wrote ${archive.path}, and checked that it reproduces offline. It holds ${held.trimEnd()}`);
 }
 
@@ -41,5 +45,7 @@ export function archive(program: Command): void {
     .option("--out <path>", "a .zip file or a new folder (default: NAME-replication.zip beside the run)")
     .option("-y, --yes", "confirm that the bundle may hold the respondent-level data that it lists")
     .option("--check", "verify a bundle's checksums, and compute its numbers again")
-    .action((path: string, flags: Flags, command: Command) => (flags.check ? check(path, command) : write(path, flags, command)));
+    .action((path: string, flags: Flags, command: Command) =>
+      flags.check ? check(path, command) : write(path, flags, command),
+    );
 }

@@ -1,7 +1,7 @@
-import { archive } from "./archive.ts";
-import { chat } from "./chat.ts";
 import type { Command } from "commander";
+import { archive } from "./archive.ts";
 import { batch } from "./batch.ts";
+import { chat } from "./chat.ts";
 import { code } from "./code.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
 import { convert } from "./convert.ts";

@@ -1,6 +1,7 @@
 import { fanOut, type Panel, type Runner, settleAll } from "@sondage/core";
 import { checkAttributes } from "../check.ts";
 import { planOf } from "../plan/plan.ts";
+import { extensionAfter } from "../plan/routes.ts";
 import type { Round } from "../plan/types.ts";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
@@ -62,7 +63,7 @@ export async function* interview(
     if (material) session.findings = synthesis;
     const result = routeFrom(round, plan.rounds, synthesis);
     options.onRound?.(result);
-    round = plan.rounds.find(({ id }) => id === result.next);
+    round = plan.rounds.find(({ id }) => id === result.next) ?? extensionAfter(round, plan.rounds);
   }
 
   for (const round of plan.rounds.filter((each) => !asked.has(each))) {

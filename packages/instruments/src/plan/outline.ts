@@ -11,6 +11,9 @@ import type { Block, Experiment, Path, Round, Rule, Slot, Unit } from "./types.t
 
 const MAX_ITEMS = 2000;
 
+/** The one round of an instrument that names none. */
+export const MAIN_ROUND = "main";
+
 /** An instrument as rounds, blocks and items, whatever shorthand it was written in. */
 export interface Outline {
   spec: Instrument;
@@ -29,7 +32,7 @@ export function outlineOf(spec: Instrument): Outline {
   const misplaced = (["shuffle_items", "shuffle_blocks"] as const).find((key) => spec.rounds && spec[key]);
   if (misplaced) fail([misplaced], `Put "${misplaced}" in the round that it applies to.`);
   outline.rounds = spec.rounds?.map((round, index) => roundOf(round.id, round, ["rounds", index], outline)) ?? [
-    roundOf("main", spec, [], outline),
+    roundOf(MAIN_ROUND, spec, [], outline),
   ];
   byId(outline.rounds, "rounds");
   const blocks = outline.rounds.flatMap((round) => round.blocks);

@@ -13,13 +13,18 @@ const targetOf = (clause: RouteSpec): string => clause.goto ?? clause.else!;
 export function followerOf(round: Round, rounds: Round[]): Round | undefined {
   const dependant = rounds.find((each) => each.spec.depends_on === round.id);
   const next = rounds[rounds.indexOf(round) + 1];
-  if (dependant || !next || next.spec.depends_on !== undefined) return dependant;
+  if (dependant || !next || next.spec.extension || next.spec.depends_on !== undefined) return dependant;
   return rounds.some((each) => each.spec.route_when?.some((clause) => targetOf(clause) === next.id)) ? undefined : next;
+}
+
+/** What is asked when the routes end after this round. */
+export function extensionAfter(round: Round, rounds: Round[]): Round | undefined {
+  return rounds.slice(round.spec.extension ? rounds.indexOf(round) + 1 : 0).find((each) => each.spec.extension);
 }
 
 function successorsOf(round: Round, rounds: Round[]): Round[] {
   const targets = round.spec.route_when?.map(targetOf) ?? [followerOf(round, rounds)?.id];
-  return rounds.filter((each) => targets.includes(each.id));
+  return rounds.filter((each) => targets.includes(each.id) || each === extensionAfter(round, rounds));
 }
 
 function checkClauses({ spec, path }: Round, ids: string[]): void {

@@ -50,6 +50,7 @@ const roundSchema = z.strictObject({
   id: idSchema,
   ...contentKeys,
   depends_on: textSchema.optional().describe("This round follows that one."),
+  extension: z.boolean().optional().describe("This round is asked last, wherever the routes ended."),
   route_when: z.array(routeSchema).min(1).optional().describe("Picks the next round; the first match wins."),
 });
 

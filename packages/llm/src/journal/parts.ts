@@ -15,7 +15,9 @@ export interface Sent {
 }
 
 /** All of a request but its messages or inputs. A study has few distinct ones. */
-export type Setup = Omit<Sent, "request"> & { request: Omit<ChatRequest, "messages"> | Omit<EmbeddingRequest, "inputs"> };
+export type Setup = Omit<Sent, "request"> & {
+  request: Omit<ChatRequest, "messages"> | Omit<EmbeddingRequest, "inputs">;
+};
 
 type StoredMessage = Omit<Message, "images"> & { images?: number[] };
 

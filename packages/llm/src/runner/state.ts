@@ -1,4 +1,3 @@
-import { Uses } from "./use.ts";
 import { Parked, type Reply } from "@sondage/core";
 import type { Sent } from "../journal/parts.ts";
 import type { CallId, Recorder } from "../journal/recorder.ts";
@@ -8,6 +7,7 @@ import type { Verdict } from "./appraise.ts";
 import { Budget } from "./budget.ts";
 import { isUserLimit } from "./stops.ts";
 import type { RunEvent, Stop } from "./summary.ts";
+import { Uses } from "./use.ts";
 
 const money = (usd: number): string => `$${Number(usd.toPrecision(4))}`;
 

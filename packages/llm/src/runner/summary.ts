@@ -1,8 +1,8 @@
-import type { ModelUse } from "./use.ts";
 import type { Key, Request } from "@sondage/core";
 import type { UsageReport } from "../usage.ts";
 import type { RunWarning } from "../warning.ts";
 import type { Mode } from "./options.ts";
+import type { ModelUse } from "./use.ts";
 
 export interface Progress {
   /** Calls that this runner got a new reply to. In dry mode, the calls that it would make. */

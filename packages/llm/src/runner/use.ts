@@ -1,6 +1,6 @@
 import type { Key, Reply, Settings } from "@sondage/core";
-import type { CallId } from "../journal/recorder.ts";
 import type { Setup } from "../journal/parts.ts";
+import type { CallId } from "../journal/recorder.ts";
 
 const SETTINGS = ["temperature", "top_p", "seed", "max_tokens", "reasoning_effort", "logprobs"] as const;
 

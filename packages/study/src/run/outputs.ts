@@ -1,8 +1,8 @@
-import { methodsFacts, sampleCall } from "./provenance.ts";
-import { writeChats } from "../saved/chat-log.ts";
 import { join } from "node:path";
-import { methodsItems, type MethodsItem, methodsSection, type Report, runReport, toHtml } from "@sondage/report";
+import { type MethodsItem, methodsItems, methodsSection, type Report, runReport, toHtml } from "@sondage/report";
 import { replaceFile, writeTable } from "@sondage/tables";
+import { writeChats } from "../saved/chat-log.ts";
+import { methodsFacts, sampleCall } from "./provenance.ts";
 import type { SavedRun } from "./saved.ts";
 import { marksOf, type Summary, summarise, troubleWith } from "./summary.ts";
 
@@ -33,7 +33,10 @@ export function analyseRun(run: SavedRun): Outputs {
 }
 
 /** The methods statement alone, as items and as a document. */
-export function methodsOf(run: SavedRun, { summary, report } = analyseRun(run)): { items: MethodsItem[]; report: Report } {
+export function methodsOf(
+  run: SavedRun,
+  { summary, report } = analyseRun(run),
+): { items: MethodsItem[]; report: Report } {
   const facts = methodsFacts(run, summary);
   const { title, source } = report;
   const statement = { title, source, kind: "Methods statement", warnings: [], sections: [methodsSection(facts)] };

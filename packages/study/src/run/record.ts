@@ -1,6 +1,6 @@
-import type { MethodsFacts } from "@sondage/report";
 import { InputError } from "@sondage/core";
 import type { Journal, RunSummary } from "@sondage/llm";
+import type { MethodsFacts } from "@sondage/report";
 import type { CommonSpec, Prompts, Question } from "../kind.ts";
 
 /** Written before the first call. These make a folder one run, however the study is edited. */

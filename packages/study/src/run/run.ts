@@ -1,4 +1,3 @@
-import { provenanceOf } from "./provenance.ts";
 import { InputError } from "@sondage/core";
 import {
   type Journal,
@@ -16,6 +15,7 @@ import { tellPlugins } from "../plugins.ts";
 import { checkRunFolder, findRunFolder, isRunFolder, journalPath } from "./folder.ts";
 import { conductUntilParked, rehearse } from "./forecast.ts";
 import { type Outputs, writeOutputs } from "./outputs.ts";
+import { provenanceOf } from "./provenance.ts";
 import { type Pins, type Resolved, writeDocuments } from "./record.ts";
 import { pin, resolveStudy, runnerOptions } from "./resolve.ts";
 import { savedRun, withRun } from "./saved.ts";

@@ -74,7 +74,8 @@ async function* zipped(folder: string, files: string[], out: string): AsyncGener
     zip.add(entry);
     for await (const chunk of createReadStream(join(folder, name), { highWaterMark: 2 ** 20 })) {
       size += chunk.length;
-      if (size > MAX_ZIP_BYTES) throw new InputError("This run is over 4 GB, too large to zip. Name a folder with --out.");
+      if (size > MAX_ZIP_BYTES)
+        throw new InputError("This run is over 4 GB, too large to zip. Name a folder with --out.");
       entry.push(chunk);
       yield* ready.splice(0);
     }
@@ -90,7 +91,9 @@ export function archiveRun(path: string, { out, confirm }: ArchiveOptions): Prom
   return inScratch(async (bundle) => {
     const folder = await withRun(path, (run) => {
       if (run.ending.batches.length > 0) {
-        throw new InputError(`The run in ${run.folder} is waiting for a batch. Run it again to fetch the answers first.`);
+        throw new InputError(
+          `The run in ${run.folder} is waiting for a batch. Run it again to fetch the answers first.`,
+        );
       }
       run.journal.copyTo(journalPath(bundle));
       return run.folder;
@@ -99,7 +102,9 @@ export function archiveRun(path: string, { out, confirm }: ArchiveOptions): Prom
       const data = humanDataIn(run);
       if (data.length > 0 && !(await confirm?.(data))) {
         const listed = data.map((line) => `- ${line}.\n`).join("");
-        throw new InputError(`The bundle would hold respondent-level data:\n${listed}Nothing was written. If you may share all of it, confirm with --yes.`);
+        throw new InputError(
+          `The bundle would hold respondent-level data:\n${listed}Nothing was written. If you may share all of it, confirm with --yes.`,
+        );
       }
       const { summary, report } = await writeOutputs(run);
       await writeFile(join(bundle, "methods.md"), toMarkdown(methodsOf(run, { summary, report }).report));

@@ -39,7 +39,13 @@ async function conversationOf(run: SavedRun, id: string | undefined, options: Ca
       return reply;
     },
   };
-  const replayed = conductUntilParked(kind, study, { runner, seed: study.seed, prompts: pins.prompts, add() {}, keep() {} });
+  const replayed = conductUntilParked(kind, study, {
+    runner,
+    seed: study.seed,
+    prompts: pins.prompts,
+    add() {},
+    keep() {},
+  });
   await replayed.finally(() => replaying.close());
   const conversation = exchanges.length > 0 ? kind.conversation!(exchanges) : undefined;
   if (conversation) return conversation;
@@ -138,7 +144,8 @@ export class Chat {
 /** Takes up a persona's conversation where the study left it. Nothing said here enters the study's results. */
 export async function openChat(path: string, { persona, maxCost, ...catalog }: ChatOptions = {}): Promise<Chat> {
   const { folder, kind, study } = await withRun(path, (run) => run);
-  if (!kind.conversation) throw new InputError(`${folder} holds a ${study.kind} study, which has no persona to talk to.`);
+  if (!kind.conversation)
+    throw new InputError(`${folder} holds a ${study.kind} study, which has no persona to talk to.`);
   const journal = openJournal(journalPath(folder));
   try {
     const run = savedRun(folder, journal, kind, study);
@@ -146,7 +153,11 @@ export async function openChat(path: string, { persona, maxCost, ...catalog }: C
     const { model = study.model } = conversation;
     // Only this persona's model needs a key, unless a single price is tied to the study's own.
     const models = study.spec.price ? { models: [model] } : { model, models: [] };
-    return new Chat(run, await openRunner({ ...catalog, ...runnerOptions(kind, study), ...models, journal, maxCost }), conversation);
+    return new Chat(
+      run,
+      await openRunner({ ...catalog, ...runnerOptions(kind, study), ...models, journal, maxCost }),
+      conversation,
+    );
   } catch (error) {
     journal.close();
     throw error;

@@ -1,8 +1,8 @@
 import { cp } from "node:fs/promises";
-import { inScratch } from "../scratch.ts";
 import { join } from "node:path";
 import { readStudy } from "../file/study.ts";
 import { type RunOptions, type RunResult, runStudy } from "../run/run.ts";
+import { inScratch } from "../scratch.ts";
 import { demos, templateNamed } from "./index.ts";
 import { writeTemplate } from "./template.ts";
 

@@ -1,4 +1,3 @@
-import { discloseCoding } from "./disclosure.ts";
 import {
   applyCodebook,
   type Codebook,
@@ -14,6 +13,7 @@ import {
 import { countStatuses, MAX_ATTEMPTS, type Status } from "@sondage/core";
 import { type CodingFindings, codingReport } from "@sondage/report";
 import type { Conduct, Kind, Results, Stored } from "../../kind.ts";
+import { discloseCoding } from "./disclosure.ts";
 import { type CodingPlan, prepareCoding } from "./prepare.ts";
 import { type CodingSpec, codingSchema } from "./schema.ts";
 

@@ -1,5 +1,3 @@
-import { lastSpeech } from "./conversation.ts";
-import { discloseFocusGroup } from "./disclosure.ts";
 import { codingPrompts } from "@sondage/coding";
 import { MAX_ATTEMPTS, type Persona, range } from "@sondage/core";
 import {
@@ -19,6 +17,8 @@ import { focusGroupReport } from "@sondage/report";
 import { z } from "zod";
 import { commonKeys, type Kind, type Stored } from "../../kind.ts";
 import { conductPanel, type PanelPlan, panelModels, panelSections, preparePanel } from "../../panel.ts";
+import { lastSpeech } from "./conversation.ts";
+import { discloseFocusGroup } from "./disclosure.ts";
 import { focusGroupTables, laterRows, spokenTexts, turnRow } from "./tables.ts";
 
 /** With segments, the default panel is drawn this many times larger, so that a small segment can fill its groups. */

@@ -1,4 +1,3 @@
-import { discloseTranscript } from "./disclosure.ts";
 import { codingPrompts, maxSynthesisCalls, type Synthesis } from "@sondage/coding";
 import { countStatuses, MAX_ATTEMPTS, textSchema } from "@sondage/core";
 import { analyseTranscripts, contributions, findThemes, type TranscriptAnalysis } from "@sondage/focus-group";
@@ -6,6 +5,7 @@ import { transcriptReport } from "@sondage/report";
 import { z } from "zod";
 import { under } from "../../file/document.ts";
 import { commonKeys, type Kind, type Results } from "../../kind.ts";
+import { discloseTranscript } from "./disclosure.ts";
 import { importKeys, importTranscripts, moderatorFact, type TranscriptFile } from "./import.ts";
 import { spokenTexts, turnRows, UTTERANCE_COLUMNS } from "./tables.ts";
 

@@ -5,7 +5,8 @@ import { ASKED_AGAIN } from "../../kind.ts";
 export function discloseMaterials({ spec, origin, human }: MaterialsPlan): Disclosure {
   const jobs = [spec.generate && "wrote experimental texts", spec.dimensions && "rated experimental texts"];
   const raters = new Set(human?.ratings.map((rating) => rating.rater)).size;
-  const ratings = human && !human.simulated && `${plural(human.ratings.length, "rating")} by ${plural(raters, "person", "people")}`;
+  const ratings =
+    human && !human.simulated && `${plural(human.ratings.length, "rating")} by ${plural(raters, "person", "people")}`;
   const steps = [
     ASKED_AGAIN,
     "Texts were checked by program for length, readability, leaking terms and duplicates.",
@@ -19,7 +20,12 @@ export function discloseMaterials({ spec, origin, human }: MaterialsPlan): Discl
     processing: steps.filter(Boolean).join(" "),
     human_data: [
       ...("supplied" in origin
-        ? [{ description: `${plural(origin.supplied.materials.length, "supplied text")}, which people may have written`, sent: !!spec.dimensions }]
+        ? [
+            {
+              description: `${plural(origin.supplied.materials.length, "supplied text")}, which people may have written`,
+              sent: !!spec.dimensions,
+            },
+          ]
         : []),
       ...(ratings ? [{ description: `${ratings}, with their ids`, sent: false }] : []),
     ],

@@ -1,4 +1,3 @@
-import { discloseMaterials } from "./disclosure.ts";
 import {
   analyseMaterials,
   type Material,
@@ -19,6 +18,7 @@ import { materialsFindings } from "@sondage/report";
 import { z } from "zod";
 import { under } from "../../file/document.ts";
 import { commonKeys, type Kind, type Stored } from "../../kind.ts";
+import { discloseMaterials } from "./disclosure.ts";
 
 const schema = z.strictObject({ ...commonKeys, kind: z.literal("materials"), ...materialsShape });
 

@@ -3,9 +3,11 @@ import type { Kind } from "../../kind.ts";
 import { panelModels } from "../../panel.ts";
 import { analyseSurvey, type SurveyResults } from "./analyse.ts";
 import { conductSurvey, surveyPrompts } from "./conduct.ts";
+import { discloseSurvey } from "./disclosure.ts";
 import { evidenceWarnings } from "./evidence.ts";
 import { prepareSurvey, type SurveyPlan } from "./plan.ts";
 import { surveyReport } from "./report.ts";
+import { extendSurvey, firstInterview } from "./saved.ts";
 import { type SurveySpec, surveySchema } from "./schema.ts";
 import { sideCalls } from "./side-interviews.ts";
 import { openTexts, personaColumns, responseColumns } from "./tables.ts";
@@ -32,5 +34,8 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
   conduct: conductSurvey,
   analyse: analyseSurvey,
   texts: openTexts,
+  extend: extendSurvey,
+  conversation: firstInterview,
+  disclose: discloseSurvey,
   report: surveyReport,
 };
