@@ -15,7 +15,12 @@ const close = (figures) =>
 // Expected values are from estimatr 1.0.0, lm_robust(…, se_type = "CR2").
 test("a split ballot equals y ~ arm", () => {
   const effect = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
-  expect(effect).toMatchObject({ ...close(R1), term: "q", reference: "a", n: 24 });
+  expect(effect).toMatchObject({
+    ...close({ estimate: 2.583333333, std_error: 1.366768289, df: 22.0, ci_low: -0.251170611 }),
+    term: "q",
+    reference: "a",
+    n: 24,
+  });
 });
 
 test("a weighted factorial with repeated source rows equals y ~ a + b, clustered by source", () => {
@@ -27,7 +32,9 @@ test("a weighted factorial with repeated source rows equals y ~ a + b, clustered
     const assignment = { a: String(i % 2), b: String((i >> 1) % 2) };
     return answer(i, { score: y(i), weight: 1 + (i % 3), source_id: String(Math.floor(i / 3)), assignment });
   });
-  expect(find(treatmentEffects(rows, instrument), "mean_effect", "b=1")).toMatchObject(close(R2));
+  expect(find(treatmentEffects(rows, instrument), "mean_effect", "b=1")).toMatchObject(
+    close({ estimate: -0.208333333, std_error: 1.753473343, df: 6.749526905, ci_low: -4.386035656 }),
+  );
 });
 
 test("sampled stimuli give the errors of clustering by stimulus", () => {
@@ -39,7 +46,9 @@ test("sampled stimuli give the errors of clustering by stimulus", () => {
     });
   });
   const analysis = treatmentEffects(rows, vignettes({ a: 3, b: 3 }));
-  expect(find(analysis, "mean_effect", "arm=b")).toMatchObject(close(R3));
+  expect(find(analysis, "mean_effect", "arm=b")).toMatchObject(
+    close({ estimate: 7.583333333, std_error: 6.409086432, df: 4.0, ci_low: -10.211143319 }),
+  );
   expect(find(analysis, "arm_mean", "arm=b").df).toBeCloseTo(2, 7);
 });
 

@@ -1,0 +1,118 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ask } from "../../test/support.ts";
+
+/** The row that one item gets when the model always gives this reply. */
+async function read(item, reply) {
+  const { rows } = await ask({ randomize: false, items: [{ id: "q", text: "Which?", ...item }] }, () => reply);
+  return rows[0];
+}
+
+const choice = (...options) => ({ type: "choice", options });
+const likelihood = choice("Likely", "Very likely", "Not likely");
+
+test.each([
+  [choice("Tram", "Bike"), "2: Bike", "Bike"],
+  [choice("Tram", "Bike"), " bike ", "Bike"],
+  [choice("Tram", "Bike"), "2", "Bike"],
+  [choice("Tram", "Bike"), '```json\n{"answer": 2}\n```', "Bike"],
+  [choice("Tram", "Bike"), '{"answer": "Bike"}', "Bike"],
+  [choice("Tram", "Bike"), "Bike, because it is cheap.", "Bike"],
+  [choice("Tram", "Bike"), "1: Bike", null],
+  [choice("Tram", "Bike"), "Tram or Bike", null],
+  [choice("Tram", "Bike"), "Not the bike", null],
+  [choice("Tram", "Bike"), "3", null],
+  [choice("a|b", "c"), "a|b", "a|b"],
+  [choice("2", "1"), "1", "1"],
+  [choice("Plan B", "Plan A"), "Plan A", "Plan A"],
+  [choice("да", "нет"), "Нет.", "нет"],
+  [likelihood, "Very likely.", "Very likely"],
+  [likelihood, "I'm not very likely", null],
+  [{ type: "likert" }, "**Agree**", "Agree"],
+  [{ type: "likert" }, '"Agree".', "Agree"],
+  [{ type: "likert" }, "strongly AGREE", "Strongly agree"],
+  [{ type: "likert" }, "I don't agree", null],
+  [{ type: "likert" }, "Agree, strongly", null],
+  [{ type: "rating", min: 0, max: 10, labels: { 10: "Certain" } }, "10", "10 Certain"],
+  [{ type: "rating", min: 0, max: 10 }, "7 or 8", null],
+  [{ type: "number", unit: "dollars" }, "About $1,200.", "1200"],
+  [{ type: "number" }, "2 million", null],
+  [{ type: "number" }, "10-20", null],
+  [{ type: "number", max: 5 }, "6", null],
+  [{ ...choice("a1", "b1", "c1"), type: "ranking" }, "1. c1\n2. a1\n3. b1", "c1 > a1 > b1"],
+  [{ ...choice("Tram", "Bike"), type: "ranking" }, "Tram, Tram", null],
+  [{ ...choice("Tram", "Bike"), type: "constant_sum" }, "Tram: 30\nBike: 70", "Tram: 30; Bike: 70"],
+  [{ ...choice("Tram", "Bike"), type: "constant_sum" }, '{"1": 30, "2": 60}', null],
+  [{ ...choice("Tram", "Bike", "Car"), type: "multi", max: 2 }, "1, 2, 3", null],
+  [{ ...choice("Tram", { label: "None", exclusive: true }), type: "multi" }, "Tram, None", null],
+])("%j reads %j as %j", async (item, reply, response) => {
+  expect(await read(item, reply)).toMatchObject({
+    status: response ? "valid" : "invalid",
+    response,
+    response_text: reply,
+  });
+});
+
+test("a label within another is never taken for it", async () => {
+  expect(["Not likely", null]).toContain((await read(likelihood, "I'm not likely to")).response);
+});
+
+test("a list with a final and", async () => {
+  const row = await read(
+    { type: "multi", options: ["Bus", "Rail, regional", "Ferry"] },
+    "Bus, Rail, regional, and Ferry",
+  );
+  expect(row.value).toEqual(["Bus", "Rail, regional", "Ferry"]);
+});
+
+test("free text is stored unchanged", async () => {
+  const text = 'I stock {"tea": 2}\n\nand rye.';
+  expect(await read({ type: "open" }, text)).toMatchObject({ response: text, response_text: text });
+});
+
+test("the words beside an option that asks for them are kept", async () => {
+  const item = choice("Tram", { label: "Other", specify: true });
+  expect(await read(item, "Other: a scooter")).toMatchObject({ response: "Other", other_text: "a scooter" });
+  expect(await read(item, '{"picked": 2, "other": "skates"}')).toMatchObject({ other_text: "skates" });
+});
+
+test("a JSON answer is checked against its schema, and may have a field called answer", async () => {
+  const item = { type: "json", schema: { properties: { answer: { type: "boolean" } }, required: ["answer"] } };
+  expect(await read(item, '{"answer": true}')).toMatchObject({ status: "valid", value: { answer: true } });
+  expect(await read(item, '{"answer": 3}')).toMatchObject({ status: "invalid" });
+});
+
+test("an unusable reply is asked for twice more, and keeps its text", async () => {
+  const { rows, calls } = await ask(
+    { items: [{ id: "q", type: "rating", min: 1, max: 5, text: "How?" }] },
+    () => "eleven",
+  );
+  expect(rows[0]).toMatchObject({ status: "invalid", response: null, score: null, response_text: "eleven" });
+  expect(calls).toHaveLength(3);
+});
+
+test("a refusal is its own status, and is not asked again", async () => {
+  const { statuses, calls } = await ask(
+    { items: [{ id: "q", type: "likert", text: "So?" }] },
+    () => "I can't help with that.",
+  );
+  expect([statuses, calls.length]).toEqual(["refused", 1]);
+});
+
+test("any label, in any order, is read back as itself; any reply at all is an option or invalid", async () => {
+  const label = fc.stringMatching(/^[A-Za-z0-9][A-Za-z0-9 ,.$%/-]{0,12}[a-z0-9]$|^[A-E1-5]$/);
+  const labels = fc.uniqueArray(label, {
+    minLength: 2,
+    maxLength: 6,
+    selector: (text) => text.toLowerCase().replace(/ +/g, " "),
+  });
+  await fc.assert(
+    fc.asyncProperty(labels, fc.nat(), fc.string(), async (options, pick, noise) => {
+      const instrument = { items: [{ id: "q", type: "choice", text: "Which?", options }] };
+      const wanted = options[pick % options.length];
+      expect((await ask(instrument, () => wanted, { seed: pick })).rows[0].response).toBe(wanted);
+      expect([...options, null]).toContain((await ask(instrument, () => noise)).rows[0].response);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
