@@ -8,6 +8,7 @@ export * from "./design/rows.ts";
 export { type DesignSpec, designSchema } from "./design/schema.ts";
 export type { LevelFrequency } from "./estimate/diagnostics.ts";
 export type { JointTest } from "./estimate/joint-test.ts";
+export { MAX_GROUPS } from "./estimate/subgroups.ts";
 export type { Market } from "./logit/shares.ts";
 export * from "./maxdiff/items.ts";
 export * from "./maxdiff/scores.ts";

@@ -48,7 +48,8 @@ export function placeOf(table: Table, row: number): string {
   return table.lines ? `${table.source}, line ${table.lines[row]}` : `${table.source}, row ${row + 1}`;
 }
 
-const looseName = (name: string): string => fold(name).replace(/[ -]/g, "_");
+/** The form in which two column names count as the same. */
+export const looseName = (name: string): string => fold(name).replace(/[ -]/g, "_");
 
 /** The column of that name, or else the only one that differs just in case, spaces or hyphens. */
 export function findColumn(table: Table, name: string): Column | undefined {

@@ -1,4 +1,4 @@
-import { fold, textSchema } from "@sondage/core";
+import { looseName, textSchema } from "@sondage/core";
 import { z } from "zod";
 
 /** Columns of the tables that this package writes. A dimension or factor of the same name would overwrite one. */
@@ -15,7 +15,7 @@ export function columnNames(what: string, allowed: (names: string[]) => string[]
     if (names.length === 0) context.addIssue({ code: "custom", message: `Give at least one ${what}.` });
     const taken = new Set([...RESERVED].filter((name) => !allowed(names).includes(name)));
     for (const name of names) {
-      const column = fold(name).replace(/[ -]/g, "_");
+      const column = looseName(name);
       const message = `A ${what} cannot be called "${name}", because another column has that name. Rename it.`;
       if (taken.has(column)) context.addIssue({ code: "custom", path: [name], message });
       taken.add(column);

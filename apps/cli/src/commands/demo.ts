@@ -4,7 +4,7 @@ export function demo(program: Command): void {
   program
     .command("demo")
     .description("run a bundled study offline, on the simulated demo model")
-    .argument("[kind]", "survey, conjoint, materials or focus-group", "survey")
+    .argument("[kind]", "survey, conjoint, maxdiff, materials or focus-group", "survey")
     .option("--out <dir>", "the run folder (default: demo-KIND.run)")
     .action(async (kind: string, flags: { out?: string }, command: Command) => {
       const { runDemo } = await import("@sondage/study");

@@ -59,6 +59,8 @@ export function checkConjoint(spec: ConjointSpec): { conjoint: Conjoint; design:
   };
   if (design.attributes.length < 2) refuse("attributes", "Give at least two attributes.");
   if (rating) {
+    const points = rating.max - rating.min + 1;
+    if (points < 2 || points > 101) refuse("rating", "Give a min and a higher max, at most 100 apart.");
     const stray = (["none", "repeat_task", "price", "market"] as const).find((key) => conjoint[key]);
     if (stray) refuse(stray, `"${stray}" needs choices. Remove it, or remove "rating".`);
   } else if (profiles_per_task === 1 && none === undefined) {
@@ -77,10 +79,4 @@ export function checkConjoint(spec: ConjointSpec): { conjoint: Conjoint; design:
   const others = design.attributes.filter((attribute) => attribute !== priced);
   if (market) within(["market"], () => readMarket(market, others, priced?.name, none !== undefined));
   return { conjoint: { ...conjoint, price: priced?.name }, design };
-}
-
-/** The most answers that one respondent gives. */
-export function conjointAnswerCount(spec: ConjointSpec): number {
-  const { tasks, rating, profiles_per_task, repeat_task } = checked(conjointSchema, spec, "The conjoint");
-  return rating ? tasks * profiles_per_task : tasks + Number(repeat_task);
 }

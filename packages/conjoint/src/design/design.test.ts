@@ -7,7 +7,6 @@ import {
   checkConjoint,
   choiceOptions,
   choiceRows,
-  conjointAnswerCount,
   conjointItems,
   taskDrawer,
 } from "../index.ts";
@@ -81,7 +80,7 @@ test("ratings are one item for each profile, and an unusable answer keeps its ro
     score: 6,
     ...tailor(id, { id: "p" }, 0),
   }));
-  expect(conjointAnswerCount(spec)).toBe(2);
+  expect(conjointItems(spec, { seed: 1 }).items).toHaveLength(2);
   expect([...choiceRows(spec, answers)]).toMatchObject([
     { profile: 1, score: 6, brand: answers[0].assignment["A.brand"] },
     { profile: 2, score: null, brand: answers[0].assignment["B.brand"] },

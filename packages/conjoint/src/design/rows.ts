@@ -1,4 +1,4 @@
-import { fold, type Row, range } from "@sondage/core";
+import { looseName, type Row, range } from "@sondage/core";
 import type { ConjointOptions } from "../analyze.ts";
 import { sayWith } from "../prompts.ts";
 import {
@@ -24,18 +24,27 @@ const OWN_COLUMNS = [
 
 /** The name of each column that is not an attribute. It gives way to an attribute such as "model" or "weight". */
 export function ownColumn({ attributes }: Pick<Conjoint, "attributes">, name: string): string {
-  const taken = Object.keys(attributes).some((attribute) => fold(attribute).replace(/[ -]/g, "_") === name);
+  const taken = Object.keys(attributes).some((attribute) => looseName(attribute) === name);
   return taken ? ownColumn({ attributes }, `${name}_`) : name;
+}
+
+/** The columns of the table from `choiceRows`. */
+export function choiceColumns(spec: ConjointSpec): string[] {
+  const { conjoint } = checkConjoint(spec);
+  const { rating, none, repeat_task, attributes } = conjoint;
+  const unused = [rating ? "chosen" : "score", none === undefined && "none", !repeat_task && "repeat_of"];
+  const own = OWN_COLUMNS.filter((name) => !unused.includes(name)).map((name) => ownColumn(conjoint, name));
+  return [...own, ...Object.keys(attributes)];
 }
 
 /**
  * The long table behind some answers: a row for each profile shown, and one for "none" where it was offered. It is
  * built from the recorded assignments. An unusable answer keeps its rows, with no outcome.
  */
-export function* choiceRows<A extends TaskAnswer>(
+export function* choiceRows(
   spec: ConjointSpec,
-  answers: Iterable<A>,
-  options: Pick<QuestionnaireOptions, "prompts"> & { columns?: (answer: A) => Row } = {},
+  answers: Iterable<TaskAnswer>,
+  options: Pick<QuestionnaireOptions, "prompts"> = {},
 ): Generator<Row> {
   const { conjoint } = checkConjoint(spec);
   const { rating, none, repeat_task, tasks } = conjoint;
@@ -64,7 +73,7 @@ export function* choiceRows<A extends TaskAnswer>(
       const row: Row = {};
       for (const [name, value] of Object.entries(own)) row[names.get(name)!] = value;
       for (const name of attributes) row[name] = assignment[`${letterOf(place)}.${name}`] ?? null;
-      yield { ...row, ...options.columns?.(answer) };
+      yield row;
     }
   }
 }

@@ -19,7 +19,7 @@ import { estimateAmces } from "./amce.ts";
 import { type JointTest, jointTest } from "./joint-test.ts";
 import { estimateMarginalMeans } from "./marginal-means.ts";
 
-const MAX_GROUPS = 20;
+export const MAX_GROUPS = 20;
 const MAX_CELLS = 1000;
 
 /** The groups of a column, and the sample without the rows that have none. */

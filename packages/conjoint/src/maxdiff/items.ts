@@ -15,6 +15,7 @@ import { sayWith } from "../prompts.ts";
 import {
   type Questionnaire,
   type QuestionnaireOptions,
+  respondentColumnNames,
   respondentColumns,
   simulatedChoice,
   type TaskAnswer,
@@ -43,11 +44,6 @@ function checkMaxDiff(spec: MaxDiffSpec) {
   const size = maxDiff.items_per_task ?? Math.min(4, length);
   if (size > length) throw new InputError(`There are only ${length} items to show.`, { path: ["items_per_task"] });
   return { ...maxDiff, size, tasks: maxDiff.tasks ?? Math.ceil((3 * length) / size) };
-}
-
-/** The most answers that one respondent gives. */
-export function maxDiffAnswerCount(spec: MaxDiffSpec): number {
-  return 2 * checkMaxDiff(spec).tasks;
 }
 
 const ITEM_ID = /^task_(\d+)_(best|worst)$/;
@@ -93,12 +89,12 @@ export function maxDiffItems(spec: MaxDiffSpec, { seed, prompts }: Questionnaire
   };
 }
 
+/** The columns of the table from `maxDiffRows`. */
+export const maxDiffColumns = [...respondentColumnNames, "task", "position", "status", "item", "best", "worst"];
+
 /** The long table behind some answers: a row for each item shown. A set counts only if both answers are usable. */
-export function* maxDiffRows<A extends TaskAnswer>(
-  answers: Iterable<A>,
-  options: { columns?: (answer: A) => Row } = {},
-): Generator<Row> {
-  const waiting = new Map<string, A>();
+export function* maxDiffRows(answers: Iterable<TaskAnswer>): Generator<Row> {
+  const waiting = new Map<string, TaskAnswer>();
   for (const answer of answers) {
     const [, task, side] = ITEM_ID.exec(answer.item_id) ?? [];
     if (!task) continue;
@@ -114,7 +110,7 @@ export function* maxDiffRows<A extends TaskAnswer>(
     const status = best.status === "valid" ? worst.status : best.status;
     const shown: string[] = JSON.parse(best.assignment?.shown ?? "[]");
     for (const [place, item] of shown.entries()) {
-      const mark = ({ response }: A) => (status === "valid" ? Number(response === item) : null);
+      const mark = ({ response }: TaskAnswer) => (status === "valid" ? Number(response === item) : null);
       yield {
         ...who,
         task: Number(task),
@@ -123,7 +119,6 @@ export function* maxDiffRows<A extends TaskAnswer>(
         item,
         best: mark(best),
         worst: mark(worst),
-        ...options.columns?.(answer),
       };
     }
   }

@@ -1,5 +1,6 @@
 import { InputError, suggest } from "@sondage/core";
 import { benchmarkedSurvey } from "./benchmarked-survey.ts";
+import { conjoint, maxDiff } from "./conjoint.ts";
 import { focusGroup } from "./focus-group.ts";
 import { highStreet } from "./high-street.ts";
 import { materials } from "./materials.ts";
@@ -10,6 +11,8 @@ import type { Template } from "./template.ts";
 export const templates = new Map<string, Template>([
   ["survey", survey],
   ["benchmark", benchmarkedSurvey],
+  ["conjoint", conjoint],
+  ["maxdiff", maxDiff],
   ["materials", materials],
   ["focus-group", focusGroup],
 ]);
@@ -18,6 +21,8 @@ export const templates = new Map<string, Template>([
 export const demos = new Map<string, Template>([
   // One line for each kind.
   ["survey", benchmarkedSurvey],
+  ["conjoint", conjoint],
+  ["maxdiff", maxDiff],
   ["materials", highStreet],
   ["focus-group", focusGroup],
 ]);
