@@ -15,7 +15,7 @@ export {
 export { type CheckResult, checkMaterials, type MaterialChecks, registerTextCheck } from "./checks/run.ts";
 export { type Design, type DesignRow, factorialDesign, replicateDesign, shuffleDesign } from "./design.ts";
 export { type Generation, generateMaterials, type Revision, regenerateMaterials } from "./generate.ts";
-export {
+export { conditionOf, isLabelledText,
   type LabelledText,
   type Levels,
   type Material,

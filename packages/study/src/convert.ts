@@ -1,13 +1,12 @@
 import { extname, resolve } from "node:path";
 import { InputError } from "@sondage/core";
-import { instrumentSchema, toQsf, type Unsupported } from "@sondage/instruments";
+import { toQsf, type Unsupported } from "@sondage/instruments";
 import { sourceNotice, sourceOfRun } from "@sondage/report";
 import { type ConvertOptions, convertTable, readText, replaceFile } from "@sondage/tables";
 import { stringify } from "yaml";
-import { z } from "zod";
 import { tableMarks } from "./file/analysis.ts";
-import { checkSource, locate, under } from "./file/document.ts";
-import { type Files, filesIn } from "./file/files.ts";
+import { filesIn } from "./file/files.ts";
+import { prepareInstrument } from "./kinds/survey/instrument.ts";
 import { instrumentFromQsf, isQsf } from "./kinds/survey/qualtrics.ts";
 
 export type ConvertFileOptions = Omit<ConvertOptions, "note">;
@@ -33,15 +32,18 @@ async function importSurvey(from: string, to: string): Promise<Unsupported[]> {
   return unsupported;
 }
 
-/** The .qsf of an instrument file, or of the instrument that a study file holds or names. */
-async function qsfOf(files: Files, name: string): Promise<ReturnType<typeof toQsf>> {
-  if (isQsf(name)) throw new InputError(`${name} is a Qualtrics survey file already.`);
-  const source = await files.document(name);
-  const { instrument, title } = Object(source.value);
-  if (typeof instrument === "string") return qsfOf(files.beside(name), instrument);
-  if (instrument === undefined) return locate(source, () => toQsf(checkSource(instrumentSchema, source)));
-  const study = checkSource(z.object({ instrument: instrumentSchema }), source);
-  return locate(source, () => under(["instrument"], () => toQsf({ title, ...study.instrument })));
+/** Writes the .qsf of an instrument file, or of the instrument that a study file holds or names. */
+async function exportSurvey(from: string, to: string): Promise<Unsupported[]> {
+  const files = filesIn(".");
+  const { instrument: named, title } = Object((await files.document(from)).value);
+  const leftOut: Unsupported[] = [];
+  const warn = (message: string) => leftOut.push({ where: from, message });
+  const instrument = await (typeof named === "string"
+    ? prepareInstrument(named, files.beside(from), null, warn)
+    : prepareInstrument(from, files, null, warn));
+  const { qsf, unsupported } = toQsf({ ...(typeof title === "string" && { title }), ...instrument });
+  await replaceFile(to, JSON.stringify(qsf));
+  return [...leftOut, ...unsupported];
 }
 
 /** Converts a table between formats, or a questionnaire to or from Qualtrics. The extensions say which. */
@@ -51,11 +53,7 @@ export async function convertFile(from: string, to: string, options: ConvertFile
     throw new InputError("That would write one file over another. Give the input and each output a name of its own.");
   }
   if (isQsf(from)) return { files: [to], unsupported: await importSurvey(from, to) };
-  if (isQsf(to)) {
-    const { qsf, unsupported } = await qsfOf(filesIn("."), from);
-    await replaceFile(to, JSON.stringify(qsf));
-    return { files: [to], unsupported };
-  }
+  if (isQsf(to)) return { files: [to], unsupported: await exportSurvey(from, to) };
   if (isYaml(from)) throw new InputError(`${from} is no table. To make a Qualtrics survey of it, end ${to} in .qsf.`);
   const table = await convertTable(from, to, {
     ...options,

@@ -9,7 +9,7 @@ export * from "./kinds/conjoint/file.ts";
 export * from "./kinds/focus-group/index.ts";
 export * from "./kinds/materials/files.ts";
 export * from "./kinds/materials/sheets.ts";
-export * from "./kinds/survey/qualtrics.ts";
+export { type ImportedSurvey, instrumentFromQsf, unsupportedLine } from "./kinds/survey/qualtrics.ts";
 export * from "./kinds/survey-planning.ts";
 export { loadPlugins, type Plugin, type PluginHost } from "./plugins.ts";
 export { runBatches } from "./run/batches.ts";

@@ -118,7 +118,7 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   models(plan: Plan): string[];
   /** The most calls that it can make if every first reply is usable. */
   maxCalls(plan: Plan): number;
-  /** What is known to be amiss before any call, for a dry run. `analyse` gives these too. */
+  /** What is known to be amiss before any call. A dry run shows it, and so does the summary. */
   warnings?(plan: Plan): string[];
   /** The columns of each table. Each becomes NAME.csv in the run folder; the first is the main one. */
   tables(plan: Plan): Record<string, readonly string[]>;

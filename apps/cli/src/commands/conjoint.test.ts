@@ -51,13 +51,18 @@ test("a chooser with known utilities is recovered from its replies, and again fr
     expect(std_error).toBeLessThan(Math.abs(truth) / 4);
   }
   expect(find(summary, "amce", "used", "persona_age=old").n).toBeLessThan(400);
-  expect(project.server.requests.filter(({ prompt }) => profilesIn(prompt).some((each) => each.includes("Cedar") && each.includes("$10")))).toEqual([]);
+  expect(
+    project.server.requests.filter(({ prompt }) =>
+      profilesIn(prompt).some((each) => each.includes("Cedar") && each.includes("$10")),
+    ),
+  ).toEqual([]);
 
   await project.sondage("export study.run --out choices.sav");
   const flags = "--outcome chosen --respondent respondent --design study.json --output-format json";
   const again = JSON.parse((await project.sondage(`conjoint choices.sav ${flags}`)).stdout);
   expect(again.synthetic).toBe(true);
-  for (const key of ["estimate", "std_error"]) expect(find(again, "amce", "Cedar")[key]).toBeCloseTo(find(summary, "amce", "Cedar")[key], 12);
+  for (const key of ["estimate", "std_error"])
+    expect(find(again, "amce", "Cedar")[key]).toBeCloseTo(find(summary, "amce", "Cedar")[key], 12);
 });
 
 test("a blend mixes its models by weight, and replicates never count as more people", async () => {
@@ -86,7 +91,10 @@ test("people's effects stand beside the personas', and a faulty file is refused 
     expect(await project.sondage("run with.json")).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   }
   // The same choices reversed have the opposite effects.
-  project.write("people.csv", table.replace("synthetic", "other").replace(/valid,(\d)/g, (_, chosen) => `valid,${1 - chosen}`));
+  project.write(
+    "people.csv",
+    table.replace("synthetic", "other").replace(/valid,(\d)/g, (_, chosen) => `valid,${1 - chosen}`),
+  );
   const { stdout } = await project.sondage("run with.json --out study.run");
   expect(stdout).toContain("correlate -1.00 with those of the pilot, with a slope of -1.00");
   expect(project.server.requests).toHaveLength(paid);
@@ -116,7 +124,10 @@ test("a MaxDiff gives back the order in which its chooser likes the items", asyn
 test.each([
   [{ by: "agee" }, /\(by\): No persona has the attribute "agee". Did you mean "age"/],
   [{ conjoint: { ...conjoint, price: "cost" } }, /\(conjoint.price\): "cost" is not an attribute/],
-  [{ conjoint: { ...conjoint, rating: { min: 5, max: 1 }, price: undefined } }, /\(conjoint.rating\)/],
+  [
+    { conjoint: { ...conjoint, rating: { min: 5, max: 1 }, price: undefined } },
+    /\(conjoint\): The highest point must be above/,
+  ],
   [{ blend: true }, /\(blend\): Name the models/],
 ])("%j is refused at its place", async (keys, message) => {
   const { code, stderr } = await scratch({ "study.json": study(keys) }).sondage("run study.json --dry-run");

@@ -59,8 +59,6 @@ export function checkConjoint(spec: ConjointSpec): { conjoint: Conjoint; design:
   };
   if (design.attributes.length < 2) refuse("attributes", "Give at least two attributes.");
   if (rating) {
-    const points = rating.max - rating.min + 1;
-    if (points < 2 || points > 101) refuse("rating", "Give a min and a higher max, at most 100 apart.");
     const stray = (["none", "repeat_task", "price", "market"] as const).find((key) => conjoint[key]);
     if (stray) refuse(stray, `"${stray}" needs choices. Remove it, or remove "rating".`);
   } else if (profiles_per_task === 1 && none === undefined) {

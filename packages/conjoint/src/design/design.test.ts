@@ -2,14 +2,7 @@ import { range } from "@sondage/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { phones, respond } from "../../test/respond.ts";
-import {
-  analyzeConjoint,
-  checkConjoint,
-  choiceOptions,
-  choiceRows,
-  conjointItems,
-  taskDrawer,
-} from "../index.ts";
+import { analyzeConjoint, checkConjoint, choiceOptions, choiceRows, conjointItems, taskDrawer } from "../index.ts";
 
 test("draws follow the seed and the respondent, and never break a rule", () => {
   const rule = fc.record({

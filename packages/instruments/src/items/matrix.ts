@@ -18,6 +18,7 @@ const schema = itemSchemaOf("matrix", {
   rows: z.array(rowSchema).min(1).max(100).describe("The statements or things that are each answered."),
   ordered: z.boolean().optional().describe("The options form a scale. True by default."),
   multiple: z.boolean().optional().describe("Each row takes all the options that apply."),
+  min: z.int().min(0).optional().describe("With `multiple`: the fewest to pick in a row; 1 by default."),
   shuffle_rows: z.boolean().optional().describe("Gives each persona the rows in a balanced order."),
 }).omit({ follow_ups: true });
 
@@ -28,9 +29,9 @@ export const matrixType: GroupType<z.infer<typeof schema>> = {
       throw new InputError("A matrix that is not a scale needs its options.", { path: ["options"] });
     }
   },
-  parts({ rows, multiple, ordered = true, options, options_from, dont_know, randomize, elicit, anchors }) {
+  parts({ rows, multiple, min, ordered = true, options, options_from, dont_know, randomize, elicit, anchors }) {
     const type = multiple ? "multi" : ordered ? "likert" : "choice";
-    const item = { type, options, options_from, dont_know, randomize, elicit, anchors };
+    const item = { type, options, options_from, dont_know, randomize, elicit, anchors, ...(multiple && { min }) };
     return rows.map((row, index) => ({
       id: String(index + 1),
       ...(typeof row === "string" ? { text: row } : row),

@@ -58,6 +58,7 @@ function cellsOf(factors: NonNullable<ExperimentSpec["factors"]>, path: Path): [
 }
 
 function factorialExperiment({ id, factors: given = {}, text = [], stimuli }: ExperimentSpec, path: Path): Experiment {
+  if (typeof stimuli === "string") fail([...path, "stimuli"], `"${stimuli}" has not been read. List the stimuli.`);
   const cells = cellsOf(given, [...path, "factors"]);
   const factors = Object.fromEntries(
     Object.entries(given).map(([factor, levels]) => [factor, Array.isArray(levels) ? levels : Object.keys(levels)]),

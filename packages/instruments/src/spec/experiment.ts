@@ -18,10 +18,11 @@ export const experimentSchema = z.strictObject({
     .optional()
     .describe("The vignette of a factorial design, or several versions of it."),
   stimuli: z
-    .array(z.strictObject({ levels: z.record(textSchema, textSchema), ...stimulusKeys }))
-    .min(1)
+    .union([textSchema, z.array(z.strictObject({ levels: z.record(textSchema, textSchema), ...stimulusKeys })).min(1)])
     .optional()
-    .describe("In place of `text`: finished stimuli, each with the levels of its cell."),
+    .describe(
+      "In place of `text`: finished stimuli, each with the levels of its cell; or a materials run or its table.",
+    ),
 });
 
 export type ExperimentSpec = z.infer<typeof experimentSchema>;

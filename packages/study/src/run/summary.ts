@@ -45,7 +45,7 @@ export function summarise(run: SavedRun, results: Results): Summary {
     stopped: ending.stopped,
     batches: ending.batches,
     ...findings,
-    warnings: [...new Set([...ending.warnings, ...warnings])],
+    warnings: [...new Set([...ending.warnings, ...(run.kind.warnings?.(study.plan) ?? []), ...warnings])],
   };
 }
 

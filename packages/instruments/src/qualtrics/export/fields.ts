@@ -98,7 +98,7 @@ export function experimentText(
       versions.map((each) => stimulusText(draft, each)),
     );
   const byArm = new Map(Array.isArray(arms) ? [] : Object.entries(arms).map(([arm, given]) => [arm, [given].flat()]));
-  for (const stimulus of stimuli) {
+  for (const stimulus of typeof stimuli === "string" ? [] : stimuli) {
     const cell = Object.keys(factors)
       .map((factor) => stimulus.levels[factor])
       .join(" / ");

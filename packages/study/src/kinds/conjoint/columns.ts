@@ -1,10 +1,5 @@
 import { looseName } from "@sondage/core";
 
-export const responseColumns = [
-  ...["persona_id", "item_id", "status", "response", "score", "response_text", "option_order", "assignment"],
-  ...["weight", "source_id", "round", "replicate", "model", "provider", "model_weight", "finish_reason", "error"],
-];
-
 /** What every output file adds to a table's own columns. */
 export const markColumns = ["synthetic", "simulated"];
 

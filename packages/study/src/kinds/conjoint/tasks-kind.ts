@@ -12,8 +12,8 @@ import {
   textSchema,
 } from "@sondage/core";
 import {
-  checkFielding,
   checkInstrument,
+  type Fielding,
   fieldingKeys,
   type Instrument,
   instrumentPrompts,
@@ -25,10 +25,12 @@ import {
 import { panelPrompts, panelSchema } from "@sondage/panels";
 import type { Findings } from "@sondage/report";
 import { z } from "zod";
+import { fieldingOf } from "../../fielding.ts";
 import { under } from "../../file/document.ts";
 import { commonKeys, type Kind, type Preparation, type Results } from "../../kind.ts";
 import { conductPanel, type PanelPlan, panelModels, panelSections, preparePanel, storedPanel } from "../../panel.ts";
-import { type PersonaColumn, personaColumns, responseColumns } from "./columns.ts";
+import { responseColumns } from "../survey/tables.ts";
+import { type PersonaColumn, personaColumns } from "./columns.ts";
 
 /** The keys that a conjoint's study file shares with a MaxDiff's. */
 export const taskStudyKeys = {
@@ -64,6 +66,7 @@ interface Plan<Spec, Own> {
   spec: Spec;
   own: Own;
   panel: PanelPlan;
+  fielding: Fielding;
   /** Answers in one interview. */
   answers: number;
   persona_columns: PersonaColumn[];
@@ -78,6 +81,15 @@ const groupsOf = (spec: TaskStudy): string[] => [spec.by ?? []].flat();
 
 function instrumentOf({ memory, system_prompt }: TaskStudy, { items }: Questionnaire): Instrument {
   return { memory, system_prompt, items } as Instrument;
+}
+
+/** The items are ours, so a fault in one lies in the design, under `key`. */
+function checkTasks(instrument: Instrument, key: string, panel?: Panel): void {
+  try {
+    checkInstrument(instrument, panel);
+  } catch (error) {
+    throw isInputError(error) && error.path?.[0] === "items" ? new InputError(error.message, { path: [key] }) : error;
+  }
 }
 
 function checkGroups(spec: TaskStudy, { personas }: Panel): void {
@@ -126,13 +138,13 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
     async prepare(spec, context) {
       const questionnaire = await under([exercise.key], () => exercise.questionnaire(spec, context));
       const panel = await preparePanel(spec.panel, context);
-      checkInstrument(instrumentOf(spec, questionnaire), panel.drawn ?? undefined);
-      checkFielding(spec, panel.size - (panel.drawn?.personas.filter(({ model }) => model).length ?? 0));
+      checkTasks(instrumentOf(spec, questionnaire), exercise.key, panel.drawn ?? undefined);
       if (panel.drawn) checkGroups(spec, panel.drawn);
       const attributes = [...Object.keys(panel.drawn?.levels ?? {}), ...groupsOf(spec)];
       return {
         spec,
         panel,
+        fielding: fieldingOf(spec, panel),
         own: await exercise.prepare(spec, context),
         answers: questionnaire.items.length,
         persona_columns: personaColumns(attributes, exercise.columns(spec).names),
@@ -153,8 +165,7 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
       const panel = await conductPanel(plan.panel, run);
       const personas = new Map(panel.personas.map((persona) => [persona.id, persona]));
       const questionnaire = exercise.questionnaire(spec, { seed, prompts: pinned.conjoint });
-      const { models, blend, replicates } = spec;
-      const options = { seed, models, blend, replicates, tailor: questionnaire.tailor, prompts: pinned.instruments };
+      const options = { ...plan.fielding, seed, tailor: questionnaire.tailor, prompts: pinned.instruments };
 
       // An interview's rows come together.
       const answers: Response[] = [];

@@ -62,6 +62,7 @@ export const materialsKind: Kind<z.output<typeof schema>, MaterialsPlan, Materia
   schema,
   prompts,
   disclose: discloseMaterials,
+  warnings: (plan) => plan.warnings,
   models: materialsModels,
   maxCalls: maxMaterialsCalls,
 

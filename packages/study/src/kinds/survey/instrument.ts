@@ -5,6 +5,10 @@ import { checkInstrument, type Instrument, instrumentSchema, withImages } from "
 import { z } from "zod";
 import { checkSource, locate, under } from "../../file/document.ts";
 import type { Files } from "../../file/files.ts";
+import { isQsf, readQsf } from "./qualtrics.ts";
+
+/** Hears what is left out of a file. */
+type Warn = (message: string) => void;
 
 /** Anthropic's limit, which is the lowest of the providers'. */
 const MAX_IMAGE_BYTES = 5_000_000;
@@ -29,23 +33,35 @@ function readImage(path: string): Image {
   return { media_type, data: readFileSync(path, "base64") };
 }
 
-function resolved(written: Instrument, files: Files, panel: Panel | null): Instrument {
+async function resolved(written: Instrument, files: Files, panel: Panel | null, warn: Warn): Promise<Instrument> {
   const instrument = withImages(written, (name, path) => within(path, () => readImage(files.path(name))));
+  for (const [index, { stimuli, ...experiment }] of (instrument.experiments ?? []).entries()) {
+    if (typeof stimuli !== "string") continue;
+    const { readStimuli } = await import("./stimuli.ts");
+    const read = () => readStimuli({ ...experiment, stimuli }, files, warn);
+    instrument.experiments![index] = await under(["experiments", index, "stimuli"], read);
+  }
   checkInstrument(instrument, panel ?? undefined);
   return instrument;
 }
 
 /** A study's `instrument:`, with its file and images read, and checked against the panel if there is one yet. */
-export function prepareInstrument(given: string | Instrument, files: Files, panel: Panel | null): Promise<Instrument> {
+export function prepareInstrument(
+  given: string | Instrument,
+  files: Files,
+  panel: Panel | null,
+  warn: Warn,
+): Promise<Instrument> {
   return under(["instrument"], async () => {
-    if (typeof given !== "string") return resolved(given, files, panel);
+    if (typeof given !== "string") return resolved(given, files, panel, warn);
+    if (isQsf(given)) return resolved(await readQsf(files.path(given), panel, warn), files, panel, warn);
     const source = await files.document(given);
     const nested = typeof source.value === "object" && source.value !== null && "instrument" in source.value;
     const written = nested
       ? checkSource(z.object({ instrument: instrumentSchema }), source).instrument
       : checkSource(instrumentSchema, source);
     return locate(source, () =>
-      within(nested ? ["instrument"] : [], () => resolved(written, files.beside(given), panel)),
+      under(nested ? ["instrument"] : [], () => resolved(written, files.beside(given), panel, warn)),
     );
   });
 }

@@ -1,4 +1,4 @@
-import { instrumentModels, interviewCount, mostCalls } from "@sondage/instruments";
+import { instrumentModels, interviewCount, mostCalls, reportedItems } from "@sondage/instruments";
 import type { Kind } from "../../kind.ts";
 import { panelModels } from "../../panel.ts";
 import { analyseSurvey, type SurveyResults } from "./analyse.ts";
@@ -11,6 +11,7 @@ import { extendSurvey, firstInterview } from "./saved.ts";
 import { type SurveySpec, surveySchema } from "./schema.ts";
 import { sideCalls } from "./side-interviews.ts";
 import { openTexts, personaColumns, responseColumns } from "./tables.ts";
+import { wideSurvey } from "./wide.ts";
 
 export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surveyPrompts> = {
   label: "Survey",
@@ -24,7 +25,7 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
   ],
   maxCalls: (plan) =>
     plan.panel.calls + mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) + sideCalls(plan),
-  warnings: evidenceWarnings,
+  warnings: (plan) => [...plan.left_out, ...evidenceWarnings(plan)],
   tables: (plan) => ({
     responses: responseColumns,
     personas: personaColumns(plan),
@@ -37,5 +38,7 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
   extend: extendSurvey,
   conversation: firstInterview,
   disclose: discloseSurvey,
+  wide: wideSurvey,
+  wordings: (plan) => reportedItems(plan.instrument),
   report: surveyReport,
 };

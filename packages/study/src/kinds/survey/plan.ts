@@ -1,5 +1,6 @@
-import { InputError, within } from "@sondage/core";
-import { breakdownsOf, checkFielding, type Fielding, type Instrument, withControlArms } from "@sondage/instruments";
+import { within } from "@sondage/core";
+import { breakdownsOf, type Fielding, type Instrument, withControlArms } from "@sondage/instruments";
+import { fieldingOf } from "../../fielding.ts";
 import type { Preparation } from "../../kind.ts";
 import { type PanelPlan, preparePanel } from "../../panel.ts";
 import { type EvidencePlan, prepareEvidence } from "./evidence.ts";
@@ -11,18 +12,19 @@ export interface SurveyPlan extends EvidencePlan {
   instrument: Instrument;
   fielding: Fielding;
   by?: string[];
+  /** What was left out of the files that it names. */
+  left_out: string[];
 }
 
 export async function prepareSurvey(spec: SurveySpec, context: Preparation): Promise<SurveyPlan> {
-  const { models, blend, replicates, by } = spec;
-  if (models && spec.model) throw new InputError('Give either "model" or "models", not both.', { path: ["models"] });
+  const { by } = spec;
   const panel = await preparePanel(spec.panel, context);
   const { drawn } = panel;
-  const fielding = { models, blend, replicates };
-  checkFielding(fielding, panel.size - (drawn?.personas.filter((persona) => persona.model).length ?? 0));
+  const fielding = fieldingOf(spec, panel);
   if (drawn && by) within(["by"], () => breakdownsOf(drawn, by));
-  const written = await prepareInstrument(spec.instrument, context.files, drawn);
+  const left_out: string[] = [];
+  const written = await prepareInstrument(spec.instrument, context.files, drawn, (line) => left_out.push(line));
   // No person saw a control arm, so it could not be corrected.
   const instrument = spec.pretest?.control && !spec.correct ? withControlArms(written) : written;
-  return { panel, instrument, fielding, by, ...(await prepareEvidence(spec, written, panel, context.files)) };
+  return { panel, instrument, fielding, by, left_out, ...(await prepareEvidence(spec, written, panel, context.files)) };
 }

@@ -1,5 +1,7 @@
-import { InputError } from "@sondage/core";
+import { basename } from "node:path";
+import { InputError, type Panel } from "@sondage/core";
 import { fromQsf, type ImportOptions, type Instrument, type Unsupported } from "@sondage/instruments";
+import { readText } from "@sondage/tables";
 
 export interface ImportedSurvey {
   /** What a study file holds under `instrument`. */
@@ -26,4 +28,12 @@ export function instrumentFromQsf(
     throw new InputError(`${name} is cut short, or is not a Qualtrics survey file. ${remedy}`, { cause });
   }
   return fromQsf(json, { ...options, source: name });
+}
+
+/** The instrument that a study names as a .qsf. Its personas' attributes stand for embedded data of the same names. */
+export async function readQsf(path: string, panel: Panel | null, warn: (message: string) => void): Promise<Instrument> {
+  const hasAttribute = (name: string) => !!panel?.personas.some(({ attributes }) => Object.hasOwn(attributes, name));
+  const { instrument, unsupported } = instrumentFromQsf(await readText(path), path, { hasAttribute });
+  for (const each of unsupported) warn(`${basename(path)}, ${unsupportedLine(each)}`);
+  return instrument;
 }

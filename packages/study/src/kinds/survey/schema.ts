@@ -11,7 +11,7 @@ export const surveySchema = z.strictObject({
   panel: panelSchema.describe("Who answers."),
   instrument: z
     .union([textSchema, instrumentSchema])
-    .describe("The questionnaire, or the path of a file that holds it."),
+    .describe("The questionnaire, or the path of a file that holds it, which may be a Qualtrics .qsf."),
   by: z
     .array(textSchema)
     .optional()

@@ -1,8 +1,10 @@
-import type { Panel } from "@sondage/core";
-import type { ReportedItem, Response } from "@sondage/instruments";
+import { InputError } from "@sondage/core";
+import { type ReportedItem, type Response, reportedItems } from "@sondage/instruments";
 import type { ValueLabel, Variable } from "@sondage/tables";
-import type { Exported } from "../../kind.ts";
+import type { Exported, Stored } from "../../kind.ts";
+import { storedPanel } from "../../panel.ts";
 import { standardVariable } from "../../run/column-labels.ts";
+import type { SurveyPlan } from "./plan.ts";
 
 const RESPONDENT = ["persona_id", "source_id", "model", "replicate", "weight"] as const;
 
@@ -67,8 +69,12 @@ function fieldsOf(item: ReportedItem, hasOtherText: boolean): Field[] {
   ];
 }
 
-/** A survey with a row for each persona, model and replicate. `responses` gives the rows in order, and is called twice. */
-export function wideSurvey(items: ReportedItem[], panel: Panel, responses: () => Iterable<Response>): Exported {
+/** A survey with a row for each persona, model and replicate. */
+export function wideSurvey(plan: SurveyPlan, stored: Stored): Exported {
+  const items = reportedItems(plan.instrument);
+  const panel = storedPanel(plan.panel, stored);
+  if (!panel) throw new InputError("This run has no personas yet. Run its study again to finish it.");
+  const responses = () => stored.rows<Response>("responses");
   const specified = new Set<string>();
   const attributeNames = new Set(panel.personas.flatMap(({ attributes }) => Object.keys(attributes)));
   let blended = false;
