@@ -49,9 +49,9 @@ export function placeOf(table: Table, row: number): string {
 }
 
 /** The form in which two column names count as the same. */
-export const looseName = (name: string): string => fold(name).replace(/[ -]/g, "_");
+export const looseName = (name: string): string => fold(name).replace(/[ .-]/g, "_");
 
-/** The column of that name, or else the only one that differs just in case, spaces or hyphens. */
+/** The column of that name, or else the only one that differs just in case, spaces, points or hyphens. */
 export function findColumn(table: Table, name: string): Column | undefined {
   const exact = table.columns.find((column) => column.name === name);
   if (exact) return exact;

@@ -15,7 +15,9 @@ export {
 export { type CheckResult, checkMaterials, type MaterialChecks, registerTextCheck } from "./checks/run.ts";
 export { type Design, type DesignRow, factorialDesign, replicateDesign, shuffleDesign } from "./design.ts";
 export { type Generation, generateMaterials, type Revision, regenerateMaterials } from "./generate.ts";
-export { conditionOf, isLabelledText,
+export {
+  conditionOf,
+  isLabelledText,
   type LabelledText,
   type Levels,
   type Material,

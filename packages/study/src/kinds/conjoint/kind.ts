@@ -78,5 +78,6 @@ export const conjointKind = tasksKind<Spec, People | null, ConjointAnalysis & { 
     return withComparison(analysis, people ? compareWithPeople(analysis, people, people.name) : undefined);
   },
 
+  validation: (people) => people && `The effects were compared with people's in ${people.name}.`,
   findings: (analysis) => conjointFindings(analysis, { synthetic: true, comparison: analysis.human }),
 });

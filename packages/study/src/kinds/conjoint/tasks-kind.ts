@@ -23,12 +23,22 @@ import {
   type Response,
 } from "@sondage/instruments";
 import { panelPrompts, panelSchema } from "@sondage/panels";
-import type { Findings } from "@sondage/report";
+import { type Findings, plural } from "@sondage/report";
 import { z } from "zod";
 import { fieldingOf } from "../../fielding.ts";
 import { under } from "../../file/document.ts";
-import { commonKeys, type Kind, type Preparation, type Results } from "../../kind.ts";
-import { conductPanel, type PanelPlan, panelModels, panelSections, preparePanel, storedPanel } from "../../panel.ts";
+import { ASKED_AGAIN, commonKeys, type Kind, type Preparation, type Results } from "../../kind.ts";
+import {
+  conductPanel,
+  type PanelPlan,
+  panelData,
+  panelModels,
+  panelSections,
+  preparePanel,
+  storedPanel,
+} from "../../panel.ts";
+import { respondentsText } from "../survey/disclosure.ts";
+import { firstInterview } from "../survey/saved.ts";
 import { responseColumns } from "../survey/tables.ts";
 import { type PersonaColumn, personaColumns } from "./columns.ts";
 
@@ -59,6 +69,8 @@ export interface Exercise<Spec, Own, A extends Analysis> {
   columns(spec: Spec): { names: string[]; model: string };
   rows(spec: Spec, answers: Response[], options: { prompts: ConjointPrompts }): Iterable<Row>;
   analyse(spec: Spec, own: Own, table: Table, by: string[]): A;
+  /** For the methods statement: how the results were checked against people, if they were. */
+  validation?(own: Own): string | null;
   findings(analysis: A): Findings;
 }
 
@@ -198,6 +210,19 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
         warnings: [...(storedPanel(panel, stored)?.warnings ?? []), ...analysis.warnings],
       };
     },
+
+    conversation: firstInterview,
+
+    disclose: (plan) => ({
+      purpose: `Models answered ${plural(plan.answers, "randomly drawn question")} of a ${exercise.key} design as synthetic personas. ${respondentsText(plan)}`,
+      memory:
+        plan.spec.memory === "full"
+          ? "Each persona's tasks were one conversation, so requests carried its earlier tasks and answers."
+          : "Each task was put on its own, with none of the persona's earlier tasks.",
+      validation: exercise.validation?.(plan.own) ?? null,
+      processing: `Replies were matched to the options by program. ${ASKED_AGAIN}`,
+      human_data: panelData(plan.panel),
+    }),
 
     report(plan, results, stored) {
       const findings = results.estimates.length > 0 ? exercise.findings(results as Analysis as A) : { sections: [] };

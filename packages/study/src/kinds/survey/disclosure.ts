@@ -20,17 +20,20 @@ function memoryOf({ memory, items_per_request = 1 }: Instrument): string {
   return `${rule}, unless a follow-up, piping, an added round or an item's own memory setting said otherwise.${pages}`;
 }
 
-export function discloseSurvey({ panel, instrument, fielding }: SurveyPlan): Disclosure {
-  const items = reportedItems(instrument);
-  const personas = panel.drawn?.origin.description ?? `A model wrote up to ${plural(panel.size, "persona")}.`;
-  const design = [
-    `Models answered ${plural(items.length, "item")} as synthetic personas.`,
-    personas,
+/** Who answered, on which models and how often. */
+export function respondentsText({ panel, fielding }: Pick<SurveyPlan, "panel" | "fielding">): string {
+  const sentences = [
+    panel.drawn?.origin.description ?? `A model wrote up to ${plural(panel.size, "persona")}.`,
     (fielding.replicates ?? 1) > 1 && `Each was interviewed ${fielding.replicates} times.`,
     fielding.models && (fielding.blend ? "Each answered on every model." : "They were split between the models."),
   ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+export function discloseSurvey({ panel, instrument, fielding }: SurveyPlan): Disclosure {
+  const items = reportedItems(instrument);
   return {
-    purpose: design.filter(Boolean).join(" "),
+    purpose: `Models answered ${plural(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}`,
     memory: memoryOf(instrument),
     validation: null,
     processing: [...new Set(items.map(({ elicit }) => ELICITED[elicit])), ASKED_AGAIN].join(" "),
