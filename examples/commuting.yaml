@@ -46,6 +46,12 @@ instrument:
             - { id: safety, text: Safety }
             - { id: reliability, text: Reliability }
           options: [Poor, Fair, Good, Excellent]
+        - id: satisfied
+          type: rating
+          text: All in all, how satisfied are you with how you get around?
+          min: 1
+          max: 5
+          labels: { 1: Not at all, 5: Completely }
         - id: priorities
           type: ranking
           text: Rank these by how much they matter when you choose how to travel.
@@ -61,6 +67,18 @@ instrument:
         - id: drive_less
           type: likert
           text: I would like to drive less than I do.
+
+    - id: riders
+      show_if: { item: modes, one_of: [Bus, Train] }
+      items:
+        - id: wait
+          type: choice
+          text: How long do you usually wait for a bus or train?
+          options: [Under five minutes, Five to fifteen minutes, Longer than that]
+          ordered: true
+        - id: fares
+          type: likert
+          text: The fares that I pay are fair.
 
     - id: cycling
       items:
@@ -98,6 +116,23 @@ instrument:
           follow_ups:
             - { id: holds_back, text: What holds you back?, if: { at_most: Unlikely } }
             - { id: first_trip, text: What trip would you use it for first?, if: { at_least: Likely } }
+        - id: walk
+          type: choice
+          text: How far would you walk to a dock?
+          options: [One block, Two or three blocks, Farther]
+          ordered: true
+        - id: uses
+          type: multi
+          text: What might you use it for?
+          options: [Work or study, Shopping, Seeing friends, Exercise]
+          max: 2
+          dont_know: None of these
+        - id: price
+          type: gabor_granger
+          text: A monthly pass gives you unlimited rides.
+          prices: [10, 20, 30]
+          unit: dollars a month
+          show_if: { item: would_try, at_least: Likely }
         - id: pays
           type: choice
           text: How would you rather pay?
@@ -116,9 +151,14 @@ instrument:
           type: constant_sum
           text: How should the city divide new transport money?
           options: [Roads, Buses and trains, Cycling and walking]
-        - id: retiree_fare
+        - id: free_fare
           type: likert
           text: People over 65 should ride {scheme} for free.
+        - id: helmets
+          type: choice
+          text: Should riders have to wear a helmet?
+          options: [Yes, No]
+          dont_know: No opinion
         - id: anything_else
           type: open
           text: What one change would most improve how you get around?

@@ -20,6 +20,7 @@ export * from "./reliability.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
 export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";
+export { weightedQuantiles } from "./survey/quantiles.ts";
 export * from "./survey/raking.ts";
 export * from "./two-way.ts";
 export type { CellScore } from "./variance-components.ts";

@@ -1,7 +1,6 @@
 import { range } from "@sondage/core";
-import { weightedMean } from "@sondage/stats";
+import { type SampleDesign, weightedMean, weightedQuantiles } from "@sondage/stats";
 import type { Response } from "../response.ts";
-import { crossing } from "./crossing.ts";
 import type { PricingMethod } from "./pricing-method.ts";
 
 const [TOO_CHEAP, CHEAP, EXPENSIVE, TOO_EXPENSIVE] = [0, 1, 2, 3] as const;
@@ -31,6 +30,20 @@ function priceColumns(sets: Response[][]): Float64Array[] {
   );
 }
 
+/**
+ * The price at which the share whose `lower` answer is at or above it equals the share whose `upper` answer is at or
+ * below it. That is the median of the two answers pooled.
+ */
+function crossing(design: SampleDesign, lower: Float64Array, upper: Float64Array) {
+  const rows = range(design.length).filter((row) => !Number.isNaN(lower[row]));
+  const pooled = rows.flatMap((row) =>
+    [lower, upper].map((prices) => ({ value: prices[row]!, weight: design.weights[row]! })),
+  );
+  const partUpTo = (price: number) =>
+    lower.map((own, row) => (Number(own <= price) + Number(upper[row]! <= price)) / 2);
+  return weightedQuantiles(pooled, [0.5], (price) => weightedMean(design, partUpTo(price), rows))[0]!;
+}
+
 export const vanWestendorp: PricingMethod = {
   isConsistent,
   estimates(sets, design) {
@@ -39,9 +52,6 @@ export const vanWestendorp: PricingMethod = {
       quantity: "price_point",
       level,
       ...crossing(design, prices[lower]!, prices[upper]!),
-      std_error: null,
-      n: weightedMean(design, prices[lower]!).n,
-      method: "woodruff",
     }));
   },
   curves(sets, design) {

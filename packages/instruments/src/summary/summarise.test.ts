@@ -62,6 +62,8 @@ test.each([
   [{ type: "ranking", options: ["Ash", "Elm"] }, ["Ash, Elm", "Ash, Elm"], [1, 0, 1, 2]],
   [{ type: "constant_sum", options: ["Ash", "Elm"] }, ["Ash: 100", "Ash: 50, Elm: 50"], [75, 25]],
   [{ type: "likert", options: ["low", "high"], dont_know: "Unsure" }, ["high", "Unsure"], [0, 0.5, 0.5, 2]],
+  // R: quantile(c(10, 20), type = 2).
+  [{ type: "number" }, ["10", "20"], [15, 10, 15, 20]],
   [{ type: "json", schema: { properties: { n: { type: "number" } } } }, ['{"n": 1}', '{"n": 4}'], [2.5]],
 ])("%j is summarised", async (item, replies, figures) => {
   const instrument = { items: [{ id: "q", text: "Which?", ...item }] };

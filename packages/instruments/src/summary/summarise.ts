@@ -1,9 +1,9 @@
 import { type Analysis, type Counts, type Estimate, groupBy, grouping, type Panel } from "@sondage/core";
-import { meanEstimate, shareEstimate } from "@sondage/stats";
+import { meanEstimate, shareEstimate, weightedQuantiles } from "@sondage/stats";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { collectAnswers, type ItemAnswers, labelsOf, type SurveyAnswers, type ValidAnswer } from "./answers.ts";
-import { meanOver } from "./domain.ts";
+import { blendFactors, meanOver } from "./domain.ts";
 import { type Breakdown, breakdownsOf } from "./subgroups.ts";
 import { answerWarnings } from "./warnings.ts";
 
@@ -36,17 +36,38 @@ function* domainsOf(
   }
 }
 
+const QUARTILES = { "Lower quartile": 0.25, Median: 0.5, "Upper quartile": 0.75 };
+
+/** Typed numbers are often skewed, so their mean is not enough. */
+function quartiles(valid: ValidAnswer[], answers: SurveyAnswers) {
+  const mean = meanOver(valid, answers);
+  const factors = blendFactors(valid, answers);
+  const points = valid.map(({ answer, persona, model }) => ({
+    value: answer.score!,
+    weight: answers.personas[persona]!.weight * factors[model]!,
+  }));
+  const fields = weightedQuantiles(points, Object.values(QUARTILES), (value) =>
+    mean(({ answer }) => Number(answer.score! <= value)),
+  );
+  return Object.keys(QUARTILES).map((level, index) => ({ level, ...fields[index]! }));
+}
+
 function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Breakdown[]): Estimate[] {
   const { id, type, item } = own.question;
   const measures = type.measures(item, labelsOf(own));
   if (measures.length === 0) return [];
   return [...domainsOf(own.valid, answers, breakdowns)].flatMap(([by, valid]) => {
     const mean = meanOver(valid, answers);
-    return measures.map(({ quantity, level, part, kind, of }): Estimate => {
+    const means = measures.map(({ quantity, level, part, kind, of }): Estimate => {
       const linearised = mean((each) => of(each.answer));
       const fields = kind === "share" ? shareEstimate(linearised) : meanEstimate(linearised);
       return { quantity, term: part ? `${id}.${part}` : id, level, ...grouping(by), ...fields };
     });
+    if (type.shape !== "number") return means;
+    return [
+      ...means,
+      ...quartiles(valid, answers).map((fields) => ({ quantity: "quantile", term: id, ...grouping(by), ...fields })),
+    ];
   });
 }
 

@@ -1,21 +1,30 @@
 import type { Estimate } from "@sondage/core";
-import type { OutcomeEffects } from "@sondage/instruments";
+import type { OutcomeEffects, ReportedItem } from "@sondage/instruments";
 import type { Block, Card, Section, Unit } from "../../document.ts";
 import { estimateChart, estimateTable } from "../../estimates.ts";
 
 /** An estimate's `by` holds its factor and level, and then any subgroup. */
 const partsOf = (row: Estimate): [string, string][] => Object.entries(row.by ?? {});
 
+/** Plain arms need no heading. */
+const factorOf = (row: Estimate): string => (partsOf(row)[0]![0] === "arm" ? "" : partsOf(row)[0]![0]);
+
 /** The treatment effects, with a card for each outcome. */
-export function experimentSections(outcomes: OutcomeEffects[]): Section[] {
+export function experimentSections(outcomes: OutcomeEffects[], items: ReportedItem[]): Section[] {
   if (outcomes.length === 0) return [];
   const note =
     "Each condition against its reference, with 95% intervals. " +
     "An effect on a model is a lead to test with people: its size, and even its sign, may differ.";
-  return [{ title: "Experiments", note, blocks: outcomes.map(outcomeCard) }];
+  return [
+    {
+      title: "Experiments",
+      note,
+      blocks: outcomes.map((outcome) => outcomeCard(outcome, items.find(({ id }) => id === outcome.item)!)),
+    },
+  ];
 }
 
-function outcomeCard({ experiment, item, sampled_stimuli, estimates }: OutcomeEffects): Card {
+function outcomeCard({ experiment, sampled_stimuli, estimates }: OutcomeEffects, item: ReportedItem): Card {
   const overall = estimates.filter((row) => partsOf(row).length === 1);
   // A scale's mean says in one number what its shares say in several.
   const lead = estimates.some((row) => row.quantity === "arm_mean")
@@ -48,17 +57,27 @@ function outcomeCard({ experiment, item, sampled_stimuli, estimates }: OutcomeEf
     estimateTable(of(overall, `arm_${lead}`), meanUnit),
     estimateTable(of(overall, `${lead}_effect`), effectUnit),
   ];
+  const wordings = item.experiment?.wordings;
+  const worded = Object.entries(wordings ?? {}).map(([arm, wording]) => `${arm}: ${wording}`);
+  const conditions = estimateChart(of(overall, `arm_${lead}`), {
+    unit: meanUnit,
+    axis: `Each condition's ${lead.replaceAll("_", " ")}`,
+    heading: (row) => [factorOf(row), row.level].filter(Boolean).join(": "),
+    label: (row) => partsOf(row)[0]![1],
+  });
   return {
     type: "card",
-    title: experiment === item ? item : `${item}, in the experiment ${experiment}`,
+    title: wordings ? `${item.id}: a split ballot` : `${item.text} (${item.id}, in the experiment ${experiment})`,
     note: sampled_stimuli
       ? "The intervals treat the stimuli as a sample, so they also hold for others like them."
       : "Each condition has one wording, so the effects are those of these exact words.",
     blocks: [
+      ...(wordings ? [{ type: "list" as const, items: worded }] : []),
+      conditions,
       effectChart(of(overall, `${lead}_effect`), lead),
       { type: "details", title: "Each condition, and the effects, in figures", blocks: tables },
       ...(shares.length > 0 ? byOption : []),
-      ...bySubgroup,
+      ...(bySubgroup.length > 0 ? [{ type: "details" as const, title: "By subgroup", blocks: bySubgroup }] : []),
     ],
   };
 }
@@ -68,10 +87,9 @@ const unitsOf = (quantity: string): [Unit, Unit] =>
 
 function effectChart(effects: Estimate[], quantity: string): Block {
   const contrast = (row: Estimate) => `${partsOf(row)[0]![1]} vs ${row.reference}`;
-  const factor = (row: Estimate) => (partsOf(row)[0]![0] === "arm" ? "" : partsOf(row)[0]![0]);
   const subgroup = (row: Estimate) => partsOf(row)[1]?.[1];
   // The most specific label is the row's, and the rest make its heading.
-  const labels = (row: Estimate) => [factor(row), contrast(row), row.level, subgroup(row)].filter(Boolean);
+  const labels = (row: Estimate) => [factorOf(row), contrast(row), row.level, subgroup(row)].filter(Boolean);
   return estimateChart(effects, {
     unit: unitsOf(quantity)[1],
     reference: 0,

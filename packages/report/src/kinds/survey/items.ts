@@ -52,7 +52,7 @@ function overallBlocks({ item, estimates, human = [] }: ItemResults): Block[] {
     const axis = term === item.id ? AXES[quantity] : term.slice(item.id.length + 1);
     return estimateChart([...rows, ...human], {
       unit: unitOf(quantity),
-      bars: quantity !== "mean_rank",
+      bars: quantity !== "mean_rank" && quantity !== "quantile",
       axis,
       ...beside(human),
     });

@@ -1,5 +1,5 @@
 import { type Estimate, groupBy, type Panel } from "@sondage/core";
-import { type ReportedItem, type Response, reportedItems } from "@sondage/instruments";
+import { END, type ReportedItem, type Response, reportedItems } from "@sondage/instruments";
 import {
   auditSection,
   benchmarkFacts,
@@ -32,13 +32,19 @@ function speakersOf(panel: Panel | null): (id: string) => string {
 }
 
 /** The first few open answers to each item, and words written beside "other". */
-function sampledTexts(items: ReportedItem[], stored: Stored): Map<string, Response[]> {
+function sampledTexts(
+  items: ReportedItem[],
+  stored: Stored,
+  speakerOf: (id: string) => string,
+): Map<string, ItemResults["samples"]> {
   const prose = new Set(items.filter(({ shape }) => shape === "text" || shape === "object").map(({ id }) => id));
-  const samples = new Map(items.map(({ id }): [string, Response[]] => [id, []]));
+  const samples = new Map(items.map(({ id }): [string, ItemResults["samples"]] => [id, []]));
   for (const row of stored.rows<Response>("responses")) {
     if (row.position > ROWS_SAMPLED) break;
     const own = samples.get(row.item_id)!;
-    if (own.length < SAMPLES && row.status === "valid" && (prose.has(row.item_id) || row.other_text)) own.push(row);
+    const text = prose.has(row.item_id) ? row.response : row.other_text;
+    if (text && own.length < SAMPLES && !own.some((each) => each.text === text))
+      own.push({ text, speaker: speakerOf(row.persona_id) });
   }
   return samples;
 }
@@ -53,7 +59,7 @@ export function surveyReport(
   const panel = storedPanel(plan.panel, stored);
   const speakerOf = speakersOf(panel);
   const items = reportedItems(plan.instrument);
-  const samples = sampledTexts(items, stored);
+  const samples = sampledTexts(items, stored, speakerOf);
   const ids = new Set(items.map(({ id }) => id));
   // The term of a JSON answer's field is its item's id, a dot and the field's name.
   const ownerOf = (term: string): string =>
@@ -67,18 +73,20 @@ export function surveyReport(
   const estimatesOf = (id: string) => byItem.get(id) ?? [];
 
   const priced = new Set(results.pricing.map(({ item }) => item));
-  const untaken = new Set(
-    items
-      .map(({ round }) => round)
-      .filter((id) => results.rounds.at(-1)?.next === "__end__" && !results.rounds.some(({ round }) => round === id)),
-  );
+  const ended = results.rounds.at(-1)?.next === END;
+  const isUntaken = (id: string) => ended && !results.rounds.some(({ round }) => round === id);
   const cards = items.flatMap((item, index): ItemResults[] => {
-    if (priced.has(item.matrix?.id ?? "") || untaken.has(item.round)) return [];
-    const quotes = samples
-      .get(item.id)!
-      .map((row) => ({ text: row.other_text ?? row.response!, speaker: speakerOf(row.persona_id) }));
+    if (priced.has(item.matrix?.id ?? "") || isUntaken(item.round)) return [];
     const estimates = estimatesOf(item.id).filter((row) => !isEffect(row));
-    return [{ item, counts: results.items[index]!.counts, estimates, human: people.get(item.id), samples: quotes }];
+    return [
+      {
+        item,
+        counts: results.items[index]!.counts,
+        estimates,
+        human: people.get(item.id),
+        samples: samples.get(item.id)!,
+      },
+    ];
   });
   return {
     verdict: trustVerdict(benchmark, correction),
@@ -99,6 +107,7 @@ export function surveyReport(
       ...roundSections(results.rounds, results.synthesis, speakerOf),
       ...experimentSections(
         results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),
+        items,
       ),
       ...pricingSections(results.pricing.map((each) => ({ ...each, estimates: estimatesOf(each.item) }))),
       ...itemSections(cards),
