@@ -44,6 +44,7 @@ export class RemoteBatches {
       this.ledger.records.push(record);
       this.state.models.pin(model);
       this.ledger.save();
+      this.state.recorder.journal.store.sync();
       const { id, status } = await create();
       Object.assign(record, { id, status });
       this.ledger.save();

@@ -134,6 +134,11 @@ export class Store {
     }
   }
 
+  /** A commit survives the death of the process. This makes it survive a power cut too. */
+  sync(): void {
+    this.db.exec("PRAGMA wal_checkpoint(FULL)");
+  }
+
   /** Gives a reader one state of the file for the length of a paged read, whatever a run writes meanwhile. */
   *snapshot<T>(pages: Iterable<T>): Generator<T> {
     if (this.readOnly && this.snapshots++ === 0) this.db.exec("BEGIN");

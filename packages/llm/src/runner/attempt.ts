@@ -23,8 +23,19 @@ export interface Attempt extends Pending {
   cached: number;
   /** The most room for reasoning that this call can be given. */
   mostHeadroom: number;
+  /** When each earlier attempt was refused for a reason that is not recognised. */
+  refusals: number[];
   lane: Lane;
   ticket: Ticket;
+}
+
+/** For the last calls of a run, which have no others to be compared with. */
+const REFUSALS_ALONE = 3;
+
+/** A rejection is final, so it takes more than one refusal: the model must have answered a call sent since then. */
+function isRefusedAlone({ refusals, lane }: Attempt): boolean {
+  if (lane.health.probing || refusals.length === 0) return false;
+  return lane.answeredAsOf > refusals[0]! || refusals.length >= REFUSALS_ALONE;
 }
 
 async function deliver(transport: Transport, { id, sent, cached, ticket }: Attempt): Promise<Delivery> {
@@ -58,8 +69,7 @@ export async function attemptCall(
     billKnown = false;
     const delivery = await deliver(transport, attempt);
     const fault = "fault" in delivery ? delivery.fault : undefined;
-    // While the model answers other calls, a refusal must be about this one.
-    const own = fault?.kind === "request" && !lane.health.probing;
+    const own = fault?.kind === "request" && isRefusedAlone(attempt);
     const verdict = appraise(model, sent, own ? rejection(fault.message) : delivery, attempt);
     state.record(id, model, verdict);
     if (verdict.final) state.uses.add(id, verdict.final.sent, verdict.final.reply);

@@ -18,6 +18,7 @@ test.each([
   ["billing", failing(429, { message: "Limit", details: { error_code: "enforced_spend_limit_reached" } })],
   ["billing", failing(400, { message: "You have reached your specified API usage limits." })],
   ["billing", failing(429, { message: "Rate limit reached on tokens per day (TPD)" })],
+  ["billing", failing(413, { message: "Request too large for model `tiny` on tokens per minute (TPM): Limit 6000" })],
   ["billing", failing(402, { message: "Insufficient credits" })],
   ["billing", { status: 429, headers: { "retry-after": "7200" } }],
 ])("%s: %j fails once and not 200 times, and is not stored", async (reason, fault) => {
@@ -73,9 +74,13 @@ test.each([
 
 test("a refusal that comes to every call in mid-run is not stored as each call's answer", async () => {
   const server = await serve(({ index }) => (index < 5 ? "ok" : failing(400, { message: "Something new" })));
-  const { summary } = await run({ env: server.env, maxConcurrent: 2 }, questions(200));
-  expect(summary.stopped.reason).toBe("unavailable");
-  expect(summary.progress.done).toBeLessThan(15);
+  const { summary } = await run({ env: server.env, maxConcurrent: 2, retryDelayMs: 50 }, questions(200));
+  expect([summary.stopped.reason, summary.progress.done]).toEqual(["unavailable", 5]);
+});
+
+test("a refusal that comes once, for no known reason, is not final", async () => {
+  const server = await serve(({ index }) => (index === 5 ? failing(400, { message: "Something new" }) : "ok"));
+  expect(tally((await run({ env: server.env }, questions(20))).results)).toEqual({ ok: 20 });
 });
 
 test("a rate limit that never lifts ends the run", async () => {

@@ -60,11 +60,11 @@ export class Live {
     }
   }
 
-  private async persist(call: Pending, cached: number): Promise<Reply> {
-    const { model, request } = call;
+  private async persist({ id, model, request }: Pending, cached: number): Promise<Reply> {
     const lane = this.scheduler.lane(model.name);
     const continues = request.kind === "chat" && request.messages.some(({ role }) => role === "assistant");
     let mostHeadroom = MOST_HEADROOM;
+    const refusals: number[] = [];
     let last: Fault | undefined;
     let failures = 0;
     let timeouts = 0;
@@ -74,7 +74,8 @@ export class Live {
       if (!ticket) break;
       // The model's lessons may have grown while this call waited.
       const sent = fit(model, request, mostHeadroom);
-      const { final, fault, cramped } = await this.attempt({ ...call, sent, cached, mostHeadroom, lane, ticket });
+      const attempt = { id, model, request, sent, cached, mostHeadroom, refusals, lane, ticket };
+      const { final, fault, cramped } = await this.attempt(attempt);
       await this.state.saved();
       if (final) {
         this.state.note(model, final.sent.notes);
@@ -86,6 +87,7 @@ export class Live {
       last = fault;
       failures += fault.kind === "rate" ? RATE_FAILURE : 1;
       if (fault.kind === "timeout") timeouts++;
+      if (fault.kind === "request") refusals.push(performance.now());
       if (failures >= MAX_FAILURES || this.state.halted || lane.health.down || fault.kind === "starved") break;
       const delay = backoff(this.options.retryDelayMs, Math.ceil(failures)) * (0.5 + Math.random());
       await sleep(delay + (fault.retry_after_ms ?? 0), null, { signal: this.halting.signal }).catch(() => {});

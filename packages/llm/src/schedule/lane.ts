@@ -40,6 +40,8 @@ const DEFAULT_PAUSE = 10;
 export class Lane {
   readonly health: Health;
   readonly flying = new Set<Ticket>();
+  /** When the latest of the calls that were answered was sent. */
+  answeredAsOf = 0;
   private readonly held = new Set<Ticket>();
   private readonly first: Waiter[] = [];
   private readonly rest: Waiter[] = [];
@@ -151,7 +153,8 @@ export class Lane {
     else if ("answer" in delivery && delivery.answer.finish !== "rejected") this.answered(ticket, now - ticket.at);
   }
 
-  private answered({ need, inFlight }: Ticket, latencyMs: number): void {
+  private answered({ need, inFlight, at }: Ticket, latencyMs: number): void {
+    this.answeredAsOf = Math.max(this.answeredAsOf, at);
     this.health.answered();
     this.throttle.answered();
     this.window.answered(latencyMs, inFlight, need.output_tokens);

@@ -64,7 +64,8 @@ export class DirectTransport implements Transport {
     }
     const { endpoint } = client;
     const name = `${job.provider}:${job.model}`;
-    const field = this.limitFields.get(name) ?? limitFieldOf(endpoint, job.model);
+    const usual = limitFieldOf(endpoint, job.model);
+    const field = this.limitFields.get(name) ?? usual;
     const exchange: Exchange = { signal };
     try {
       await post(client, job, field, exchange);
@@ -72,7 +73,7 @@ export class DirectTransport implements Transport {
       if (!exchange.received) return { fault: networkFault(exchange.error ?? error, endpoint.url) };
     }
     const received = exchange.received!;
-    if ("openai" in client && !this.limitFields.has(name) && refusesField(received, field)) {
+    if ("openai" in client && field === usual && refusesField(received, field)) {
       this.limitFields.set(name, field === "max_tokens" ? "max_completion_tokens" : "max_tokens");
       return this.send(job, signal);
     }

@@ -7,6 +7,8 @@ const MESSAGE_LENGTH = 600;
 const BILLING =
   /insufficient_quota|credit.balance|spend(ing)?.limit|usage_limit_exceeded|blocked_api_access|reached your specified|available credits|billing_(error|hard|not)/i;
 const DAILY_QUOTA = /per.?day|\((TPD|RPD)\)/i;
+/** One request needs more than a whole minute's tokens. A higher tier mends that, so it is not a final rejection. */
+const OVER_PLAN = /request too large.{0,200}per min/i;
 const BAD_KEY =
   /(organization|account).{0,20}(disabled|deactivated|suspended)|api.?key.{0,20}(not valid|invalid|expired)|(invalid|incorrect).{0,10}api.?key/i;
 const BAD_MODEL =
@@ -61,10 +63,8 @@ export function readError(httpStatus: number, body: unknown, request: Request | 
 
   if (status === 402 && all.includes("openrouter_in_flight_budget")) return fault("rate");
   if (status === 402 || ((status < 500 || httpStatus === 200) && BILLING.test(all))) return fault("billing");
-  if (status === 429) {
-    if (/request too large/i.test(reason)) return fault("billing");
-    return fault(DAILY_QUOTA.test(all) ? "billing" : "rate");
-  }
+  if ((status === 429 || status === 413) && OVER_PLAN.test(reason)) return fault("billing");
+  if (status === 429) return fault(DAILY_QUOTA.test(all) ? "billing" : "rate");
   if (status === 503 || status === 529 || status === 498) return fault("overloaded");
   if (status >= 500 || status === 408 || status === 409) return fault("server", { maybe_billed: httpStatus === 200 });
   if (status === 401 || BAD_KEY.test(all)) return fault("auth");

@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { range } from "@sondage/core";
+import { startServer } from "@sondage/llm/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { scratch } from "./cli.ts";
+
+const OPTIONS = ["Disagree", "Neutral", "Agree"];
+
+function study(personas, items, more = {}) {
+  return {
+    seed: 110,
+    model: "tiny:1b",
+    panel: { personas: range(personas).map((index) => ({ name: `Resident ${index}` })), template: "{name}" },
+    instrument: {
+      items: range(items).map((index) => ({
+        id: `q${index}`,
+        type: "likert",
+        text: `Claim ${index}.`,
+        options: OPTIONS,
+      })),
+    },
+    ...more,
+  };
+}
+
+/** An answer that depends only on the request, and costs $0.001 at `price`. */
+const answer = ({ text }) => ({
+  text: OPTIONS[[...text].reduce((sum, character) => sum + character.charCodeAt(0), 0) % 3],
+  usage: { input_tokens: 100, output_tokens: 10 },
+});
+const price = { input: 0, output: 100 };
+
+async function setUp(spec, script = answer, options = {}) {
+  const server = await startServer(script, options);
+  onTestFinished(() => server.close());
+  const folder = scratch({ "study.json": spec }, server.env);
+  async function run(flags = "", env = {}) {
+    const { code, stdout, stderr } = await folder.sondage(`run study.json --output-format json ${flags}`.trim(), env);
+    return { code, stderr, summary: stdout ? JSON.parse(stdout) : undefined };
+  }
+  return { server, ...folder, run, rows: () => folder.read("study.run/responses.csv") };
+}
+
+test("a rerun is free, an edit pays for one item, and --offline needs no server", async () => {
+  const spec = study(6, 3);
+  const { server, run, rows, write } = await setUp(spec);
+  expect(await run()).toMatchObject({ code: 0, summary: { counts: { valid: 18 }, usage: { cost_usd: null } } });
+  await run();
+  expect(server.requests).toHaveLength(18);
+  spec.instrument.items[1].text = "Reworded.";
+  write("study.json", spec);
+  await run();
+  expect(server.requests.slice(18).map(({ text }) => text.includes("Reworded."))).toEqual(Array(6).fill(true));
+  const before = rows();
+  write("study.run/responses.csv", "");
+  expect((await run("--offline", { OPENAI_BASE_URL: "" })).code).toBe(0);
+  expect([rows(), server.requests.length]).toEqual([before, 24]);
+});
+
+test("--dry-run shows the very requests that a run sends, and leaves nothing", async () => {
+  const { server, run, path } = await setUp(study(2, 2, { price }));
+  const { summary: forecast } = await run("--dry-run");
+  expect([forecast.calls, server.stats.received, existsSync(path("study.run"))]).toEqual([4, 0, false]);
+  const { summary } = await run();
+  const sorted = (requests) => requests.map(({ messages }) => JSON.stringify(messages)).sort();
+  expect(sorted(forecast.requests.map(({ request }) => request))).toEqual(sorted(server.requests));
+  expect(summary.usage.cost_usd).toBeLessThanOrEqual(forecast.cost_usd.high);
+});
+
+test("--max-cost holds across resumes, and refuses to start without a price", async () => {
+  const { server, run, write } = await setUp(study(20, 2));
+  const refused = await run("--max-cost 1");
+  expect([refused.code, server.stats.received]).toEqual([1, 0]);
+  expect(refused.stderr).toContain("price:");
+  write("study.json", study(20, 2, { price, settings: { max_tokens: 10 } }));
+  for (const _ of range(2)) {
+    const { code, summary } = await run("--max-cost 0.0105");
+    expect([code, summary.usage.cost_usd, summary.counts.valid, summary.counts.pending]).toEqual([2, 0.01, 10, 30]);
+  }
+  expect(await run("--max-cost 1")).toMatchObject({ code: 0, summary: { usage: { calls: 40, cost_usd: 0.04 } } });
+});
+
+test("a study over the call limit needs --yes, and --max-concurrent is kept to", async () => {
+  const { server, run } = await setUp(study(10, 3), answer, { latencyMs: 10 });
+  expect([(await run("--max-calls 20")).code, server.stats.received]).toEqual([1, 0]);
+  expect((await run("--max-calls 20 --yes --max-concurrent 2")).code).toBe(0);
+  expect(server.stats.most_in_flight).toBe(2);
+});
+
+test("a bad key fails once, and is named but never shown", async () => {
+  const { server, run, read } = await setUp(study(20, 2), answer, { key: "the-right-key" });
+  const { code, stderr, summary } = await run("", { OPENAI_API_KEY: "the-wrong-key" });
+  expect([code, server.stats.received, summary.counts.valid]).toEqual([2, 1, 0]);
+  expect(stderr).toContain("OPENAI_API_KEY");
+  const written = ["run.sqlite", "summary.json", "report.html", "responses.csv"].map((name) =>
+    read(`study.run/${name}`),
+  );
+  expect([stderr, ...written].join()).not.toContain("the-wrong-key");
+});
+
+test("Ctrl-C after 7 of 20 answers leaves valid outputs, a second process is refused, and 13 remain", async () => {
+  let other: { code: number; stderr: string };
+  const { server, run, start, json } = await setUp(study(10, 2), async (request) => {
+    if (request.index === 6) {
+      other = await run();
+      running.child.kill("SIGINT");
+      await new Promise((resolve) => running.child.stderr.once("data", resolve).resume());
+    }
+    return answer(request);
+  });
+  const running = start("run study.json --max-concurrent 1");
+  expect((await running.done).code).toBe(130);
+  expect(other).toMatchObject({ code: 1, stderr: expect.stringContaining("Another run is writing") });
+  expect(json("study.run/summary.json")).toMatchObject({ status: "incomplete", counts: { valid: 7, pending: 13 } });
+  expect([(await run()).summary.counts.valid, server.requests.length]).toEqual([20, 20]);
+});
+
+test.each(["openai:tiny", "anthropic:tiny"])("%s: a batch gives the rows of a live run", async (model) => {
+  const { server, run, sondage, rows, read } = await setUp(study(4, 2, { model, price }), answer, {
+    manualBatches: true,
+  });
+  expect(await run("--batch")).toMatchObject({ code: 0, summary: { status: "waiting", counts: { pending: 8 } } });
+  expect((await sondage("batch status study.run")).stdout).toContain("in_progress");
+  expect((await sondage("batch cancel study.json")).code).toBe(0);
+  await run("--batch");
+  await server.batches[1].end();
+  const fetched = await sondage("batch fetch study.run --output-format json");
+  expect(JSON.parse(fetched.stdout)).toMatchObject({ status: "complete", usage: { calls: 8, cost_usd: 0.004 } });
+  await run("--out live");
+  expect([rows(), server.batches.length]).toEqual([read("live/responses.csv"), 2]);
+});
+
+test("doctor says which model is not served, and asks no model anything", async () => {
+  const { server, sondage } = await setUp({}, answer, { models: ["tiny:1b"] });
+  expect((await sondage("doctor tiny:1b")).code).toBe(0);
+  const { code, stdout } = await sondage("doctor tiny:2b");
+  expect([code, server.stats.received]).toEqual([1, 0]);
+  expect(stdout).toContain('Did you mean "tiny:1b"?');
+});
