@@ -19,3 +19,6 @@ export { collectAnswers, type SurveyAnswers } from "./summary/answers.ts";
 export { type Breakdown, breakdownsOf } from "./summary/subgroups.ts";
 export * from "./summary/summarise.ts";
 export * from "./trust/index.ts";
+export { findingIn } from "./ask/respondent.ts";
+export { isFinding } from "./plan/piping.ts";
+export * from "./round-graph.ts";

@@ -25,3 +25,4 @@ export * from "./templates/demo.ts";
 export * from "./templates/index.ts";
 export * from "./templates/template.ts";
 export * from "./write-report.ts";
+export * from "./packs/index.ts";

@@ -43,7 +43,8 @@ function assign(experiment: Experiment, { persona, position }: Seat, { options }
   };
 }
 
-function findingIn(synthesis: Synthesis | null, name: string): string | undefined {
+/** What a placeholder such as `{theme_0}` quotes from a synthesis. */
+export function findingIn(synthesis: Synthesis | null, name: string): string | undefined {
   if (synthesis?.status !== "valid") return undefined;
   if (name === "summary" || name === "recommendation") return synthesis[name];
   const [list, place] = name.split("_") as ["theme" | "agreement" | "disagreement" | "surprise", string];

@@ -5,7 +5,9 @@ import { fail } from "./fail.ts";
 import { earlierItem, type Linker } from "./linker.ts";
 import type { Path, Recorded, Scope, Template } from "./types.ts";
 
-const FINDING = /^(summary|recommendation|(theme|agreement|disagreement|surprise)_\d+)$/;
+/** Whether a placeholder quotes the synthesis of the round before, as `{theme_0}` does. */
+export const isFinding = (name: string): boolean =>
+  /^(summary|recommendation|(theme|agreement|disagreement|surprise)_\d+)$/.test(name);
 
 type Variable = NonNullable<Instrument["variables"]>[string];
 
@@ -97,7 +99,7 @@ function pipeOf(name: string, path: Path, linker: Linker, more: Record<string, T
     return ({ persona }) => (Object.hasOwn(persona.attributes, rest) ? String(persona.attributes[rest]) : undefined);
   }
   const { round } = slot.unit.block;
-  if (FINDING.test(name) && round !== outline.rounds[0]) {
+  if (isFinding(name) && round !== outline.rounds[0]) {
     if (outline.spec.synthesis === false) fail(path, `{${name}} quotes a synthesis, but "synthesis" is false.`);
     linker.quoting.add(round);
     return (scope) => scope.finding(name);

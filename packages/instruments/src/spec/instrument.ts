@@ -33,7 +33,7 @@ const contentKeys = {
     .describe("`true`, the ids of the blocks that trade places, or several such lists."),
 };
 
-const routeSchema = z.strictObject({
+export const routeSchema = z.strictObject({
   if: z
     .strictObject({
       field: z.enum(["summary", "recommendation", "themes", "agreements", "disagreements", "surprises"]),
