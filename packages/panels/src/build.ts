@@ -3,19 +3,16 @@ import type { FramedPanel } from "./frame.ts";
 import { panelFromAudience, WRITTEN_FIELDS } from "./from-audience.ts";
 import { panelFromData } from "./from-data.ts";
 import { panelFromMargins } from "./from-margins.ts";
-import { type PersonasOptions, panelFromPersonas } from "./from-personas.ts";
+import { panelFromPersonas } from "./from-personas.ts";
 import type { WritingOptions } from "./prompts.ts";
 import { rakePanel } from "./rake.ts";
 import { type PanelSpec, type PreparedPersona, panelSchema } from "./schema.ts";
 import { usAdults } from "./us-adults/panel.ts";
-import { checkVariantName, type VariantOptions, withVariants } from "./variants.ts";
+import { checkVariantName, withVariants } from "./variants.ts";
 
 const US_ADULTS = "us-adults";
 
-export interface BuildOptions
-  extends WritingOptions,
-    Pick<PersonasOptions, "literalPlaceholders">,
-    Pick<VariantOptions, "keepOriginals"> {
+export interface BuildOptions extends WritingOptions {
   /** What `panelSource(spec)` names, loaded: a table for `data`, a table or a list for `personas`. */
   loaded?: Table | readonly PreparedPersona[];
   /** Needed only for `audience` and `variants`. */
@@ -35,7 +32,7 @@ export function panelSource(spec: PanelSpec): { key: "data" | "personas"; name: 
  */
 export async function buildPanel(given: PanelSpec, options: BuildOptions = {}): Promise<FramedPanel> {
   const spec = checked(panelSchema, given, "panel");
-  const { audience, template, variants } = spec;
+  const { audience, template, variants, keep_originals: keepOriginals } = spec;
   const runner = (): Runner => {
     if (options.runner) return options.runner;
     throw new InputError("A model writes this panel's personas or variants, so buildPanel needs a runner.");
@@ -44,7 +41,7 @@ export async function buildPanel(given: PanelSpec, options: BuildOptions = {}): 
   const panel = audience
     ? finish(await panelFromAudience(audience, runner(), { ...options, n: spec.n!, template }), spec)
     : drawPanel(spec, options);
-  return variants ? withVariants(panel, runner(), { ...options, count: variants }) : panel;
+  return variants ? withVariants(panel, runner(), { ...options, count: variants, keepOriginals }) : panel;
 }
 
 /**
@@ -71,8 +68,8 @@ function drawPanel(spec: PanelSpec, options: BuildOptions): FramedPanel {
   return panel;
 }
 
-function drawFromSource(spec: PanelSpec, { seed, loaded, literalPlaceholders }: BuildOptions): FramedPanel {
-  const options = { ...spec, seed, keep: Object.keys(spec.rake?.targets ?? {}), literalPlaceholders };
+function drawFromSource(spec: PanelSpec, { seed, loaded }: BuildOptions): FramedPanel {
+  const options = { ...spec, seed, keep: Object.keys(spec.rake?.targets ?? {}) };
   if (spec.margins) return panelFromMargins(spec.margins, { ...options, n: spec.n! });
   if (Array.isArray(spec.personas)) return panelFromPersonas(spec.personas, options);
   const source = panelSource(spec);

@@ -2,9 +2,7 @@ import { fill, type Persona, placeholders } from "@sondage/core";
 import type { PersonaFrame } from "./frame.ts";
 
 /** What a template says for a field that a persona lacks. */
-export type Blank = (name: string) => string;
-
-const notStated: Blank = () => "not stated";
+const BLANK = "not stated";
 
 type Attributes = Persona["attributes"];
 
@@ -12,7 +10,7 @@ export const attributeOf = (attributes: Attributes, name: string): string | numb
   Object.hasOwn(attributes, name) ? attributes[name] : undefined;
 
 /** Writes persona texts: the background, then any earlier answers under their questions. Blanks are skipped. */
-export function describer(frame: PersonaFrame, blank = notStated): (person: Attributes) => string {
+export function describer(frame: PersonaFrame): (person: Attributes) => string {
   const { template } = frame;
   const used = placeholders(template ?? "");
   const labelled = (names: string[]) => names.map((name) => ({ name, label: labelOf(frame, name) }));
@@ -25,7 +23,7 @@ export function describer(frame: PersonaFrame, blank = notStated): (person: Attr
       if (name === "description") return person[name];
       return `${label}${/[?:]$/.test(label) ? "" : ":"} ${person[name]}`;
     });
-    const opening = template ? fill(template, (name) => attributeOf(person, name) ?? blank(name)) : lines.join("\n");
+    const opening = template ? fill(template, (name) => attributeOf(person, name) ?? BLANK) : lines.join("\n");
     const earlier = answers.filter(present).map(({ name, label }) => `Q: ${label}\nA: ${person[name]}`);
     const text = earlier.length === 0 ? opening : `${opening}\n\nEarlier answers:\n${earlier.join("\n")}`;
     return text.trim() || "A person about whom nothing more is known.";
@@ -38,10 +36,10 @@ function labelOf({ questions }: PersonaFrame, name: string): string {
 }
 
 /** Says which of the template's fields some personas lack. */
-export function blankWarnings(frame: PersonaFrame, personas: Persona[], blank = notStated) {
+export function blankWarnings(frame: PersonaFrame, personas: Persona[]) {
   return placeholders(frame.template ?? "").flatMap((name) => {
     const lacking = personas.filter((persona) => !Object.hasOwn(persona.attributes, name)).length;
     if (lacking === 0) return [];
-    return `${lacking} of ${personas.length} personas have no ${name}, so their text says "${blank(name)}" there.`;
+    return `${lacking} of ${personas.length} personas have no ${name}, so their text says "${BLANK}" there.`;
   });
 }

@@ -1,13 +1,8 @@
-import { cellAt, checked, columnBuilder, findColumn, placeholders, type Table, tableFromRows } from "@sondage/core";
+import { cellAt, checked, findColumn, type Table, tableFromRows } from "@sondage/core";
 import { isIdLike, isWeightLike } from "./bookkeeping.ts";
 import { type FramedPanel, personaFrame } from "./frame.ts";
 import { panelFromRows, type RowsOptions } from "./from-rows.ts";
 import { type PreparedPersona, preparedSchema } from "./schema.ts";
-
-export interface PersonasOptions extends RowsOptions {
-  /** Leave a placeholder as it is, with a warning, when a persona lacks its field or none has it. */
-  literalPlaceholders?: boolean;
-}
 
 /**
  * Personas that were written beforehand. Without `n` each is used once, in the order given; with it they are drawn
@@ -15,14 +10,13 @@ export interface PersonasOptions extends RowsOptions {
  */
 export function panelFromPersonas(
   personas: Table | readonly PreparedPersona[],
-  options: PersonasOptions = {},
+  options: RowsOptions = {},
 ): FramedPanel {
-  const given =
+  const table =
     "columns" in personas ? personas : tableFromRows(checked(preparedSchema, personas, "personas").map(flatten));
-  const table = options.literalPlaceholders ? withEmptyColumns(given, placeholders(options.template ?? "")) : given;
   const models = findColumn(table, "model");
   const reserved = [models, ...[options.weights, options.id].map((name) => name && findColumn(table, name))];
-  const described = given.columns.filter(
+  const described = table.columns.filter(
     (column) => !reserved.includes(column) && !isIdLike(column.name) && !isWeightLike(column.name),
   );
   const frame = personaFrame(table, { ...options, columns: options.columns ?? described.map(({ name }) => name) });
@@ -31,7 +25,6 @@ export function panelFromPersonas(
       kind: "personas",
       table,
       frame,
-      blank: options.literalPlaceholders ? (name) => `{${name}}` : undefined,
       modelAt: (row) => models && cellAt(models, row)?.toString().trim(),
     },
     options,
@@ -51,9 +44,4 @@ function inWords(value: unknown): string {
   return Object.entries(value)
     .map(([name, part]) => `${name}: ${inWords(part)}`)
     .join("; ");
-}
-
-function withEmptyColumns(table: Table, names: string[]): Table {
-  const absent = names.filter((name) => !findColumn(table, name));
-  return { ...table, columns: [...table.columns, ...absent.map((name) => columnBuilder(name).finish(table.length))] };
 }

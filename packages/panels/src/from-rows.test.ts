@@ -139,12 +139,9 @@ describe("prepared personas", () => {
     expect(drawn.filter((id) => id === "row-1").length / 2000).toBeCloseTo(0.8, 1.3);
   });
 
-  test("an unknown placeholder is refused, unless it is asked to stay", () => {
+  test("an unknown placeholder is refused", () => {
     const template = "{name} values {core_values}";
     expect(() => panelFromPersonas(eight, { template })).toThrow(/core_values/);
-    const panel = panelFromPersonas(eight, { template, literalPlaceholders: true });
-    expect(texts(panel)[0]).toBe("A values {core_values}");
-    expect(panel.warnings).toHaveLength(1);
   });
 });
 

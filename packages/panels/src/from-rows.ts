@@ -10,7 +10,7 @@ import {
   within,
 } from "@sondage/core";
 import { isWeightLike } from "./bookkeeping.ts";
-import { type Blank, blankWarnings, describer } from "./describe.ts";
+import { blankWarnings, describer } from "./describe.ts";
 import { drawInRounds, drawWithReplacement } from "./draw.ts";
 import { attributesAt, categoryShares, readField } from "./fields.ts";
 import type { FramedPanel, FrameOptions, PersonaFrame } from "./frame.ts";
@@ -28,7 +28,6 @@ interface RowSource {
   kind: "data" | "personas";
   table: Table;
   frame: PersonaFrame;
-  blank?: Blank;
   /** Each row's own model. */
   modelAt?: (row: number) => string | undefined;
 }
@@ -46,7 +45,7 @@ export function panelFromRows(source: RowSource, options: RowsOptions): FramedPa
 
   const { places, how } = drawPlaces(kind, pool, weights, n, options.seed ?? 0);
   const fields = frame.fields.map((name) => readField(table, name));
-  const describe = describer(frame, source.blank);
+  const describe = describer(frame);
   const sourceIdAt = sourceIds(table, frame.id, "row");
   const personas = places.map((place, position): Persona => {
     const row = pool[place]!;
@@ -74,7 +73,7 @@ export function panelFromRows(source: RowSource, options: RowsOptions): FramedPa
       margins: Object.fromEntries(categories.map(({ name, shares }) => [name, Object.fromEntries(shares)])),
       calibrated_on: [],
     },
-    warnings: [...drawWarnings(table, options, pool.length), ...blankWarnings(frame, personas, source.blank)],
+    warnings: [...drawWarnings(table, options, pool.length), ...blankWarnings(frame, personas)],
     frame,
   };
 }

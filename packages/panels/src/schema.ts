@@ -112,6 +112,7 @@ export const panelSchema = z
     variants: variantCountSchema
       .optional()
       .describe("Model-written variants to add for each persona, as a sensitivity check."),
+    keep_originals: z.boolean().optional().describe("With variants: false replaces each persona with its variants."),
     credit: textSchema.optional().describe("The credit that the source data asks for, shown in reports."),
   })
   .superRefine((spec, context) => {

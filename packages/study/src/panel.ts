@@ -16,6 +16,7 @@ import { z } from "zod";
 import { checkSource, under } from "./file/document.ts";
 import type { Files } from "./file/files.ts";
 import type { Conduct, Preparation, Stored } from "./kind.ts";
+import { isPackName, packPersonas } from "./packs/in-study.ts";
 
 /** A study's `panel:` key, resolved. */
 export interface PanelPlan {
@@ -36,6 +37,7 @@ async function loadSource(spec: PanelSpec, files: Files): Promise<Table | Prepar
   const source = panelSource(spec);
   if (!source) return undefined;
   return under([source.key], async () => {
+    if (source.key === "personas" && isPackName(source.name, files)) return packPersonas(source.name);
     if (source.key === "data" || !/\.(ya?ml|json)$/i.test(source.name)) return files.table(source.name);
     const content = checkSource(personaFileSchema, await files.document(source.name));
     return Array.isArray(content) ? content : content.personas;
@@ -67,7 +69,7 @@ export async function conductPanel(
   const { runner, seed } = run;
   const prompts = run.prompts.panels;
   const panel = drawn
-    ? await withVariants(drawn, runner, { seed, prompts, count: spec.variants! })
+    ? await withVariants(drawn, runner, { seed, prompts, count: spec.variants!, keepOriginals: spec.keep_originals })
     : await buildPanel(spec, { seed, prompts, runner });
   run.keep("panel", panel);
   return panel;

@@ -65,9 +65,11 @@ export function listPacks<Entry>(
 /** YAML that a YAML 1.1 reader takes in the same way, so `no` stays a word. */
 export const packYaml = (pack: unknown): string => stringify(pack, { compat: "yaml-1.1", aliasDuplicateObjects: false });
 
+export const writePackFile = (path: string, pack: unknown): Promise<void> => replaceFile(path, packYaml(pack));
+
 /** Stores a pack in place of any of the user's with its id, and returns its path. */
 export async function writePack(shelf: Shelf, id: string, pack: unknown, env?: Env): Promise<string> {
   const path = fileOf(folderOf(shelf, env), id, EXTENSION);
-  await replaceFile(path, packYaml(pack));
+  await writePackFile(path, pack);
   return path;
 }

@@ -5,6 +5,7 @@ import { checkInstrument, type Instrument, instrumentSchema, withImages } from "
 import { z } from "zod";
 import { checkSource, locate, under } from "../../file/document.ts";
 import type { Files } from "../../file/files.ts";
+import { isPackName, type PackUse, packInstrument } from "../../packs/in-study.ts";
 import { isQsf, readQsf } from "./qualtrics.ts";
 
 /** Hears what is left out of a file. */
@@ -47,13 +48,16 @@ async function resolved(written: Instrument, files: Files, panel: Panel | null, 
 
 /** A study's `instrument:`, with its file and images read, and checked against the panel if there is one yet. */
 export function prepareInstrument(
-  given: string | Instrument,
+  given: string | Instrument | PackUse,
   files: Files,
   panel: Panel | null,
   warn: Warn,
 ): Promise<Instrument> {
   return under(["instrument"], async () => {
-    if (typeof given !== "string") return resolved(given, files, panel, warn);
+    if (typeof given !== "string") {
+      return "pack" in given ? packInstrument(given, warn) : resolved(given, files, panel, warn);
+    }
+    if (isPackName(given, files)) return packInstrument({ pack: given }, warn);
     if (isQsf(given)) return resolved(await readQsf(files.path(given), panel, warn), files, panel, warn);
     const source = await files.document(given);
     const nested = typeof source.value === "object" && source.value !== null && "instrument" in source.value;

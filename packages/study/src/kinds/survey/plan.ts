@@ -12,7 +12,7 @@ export interface SurveyPlan extends EvidencePlan {
   instrument: Instrument;
   fielding: Fielding;
   by?: string[];
-  /** What was left out of the files that it names. */
+  /** What was left out of the files that it names, and the defaults that a pack ran with. */
   left_out: string[];
 }
 

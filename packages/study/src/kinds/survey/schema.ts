@@ -3,6 +3,7 @@ import { benchmarkSchema, correctSchema, fieldingKeys, instrumentSchema, pretest
 import { panelSchema } from "@sondage/panels";
 import { z } from "zod";
 import { commonKeys } from "../../kind.ts";
+import { packUseSchema } from "../../packs/in-study.ts";
 
 export const surveySchema = z.strictObject({
   kind: z.literal("survey").optional(),
@@ -10,8 +11,8 @@ export const surveySchema = z.strictObject({
   ...fieldingKeys,
   panel: panelSchema.describe("Who answers."),
   instrument: z
-    .union([textSchema, instrumentSchema])
-    .describe("The questionnaire, or the path of a file that holds it, which may be a Qualtrics .qsf."),
+    .union([textSchema, instrumentSchema, packUseSchema])
+    .describe("The questionnaire, a pack, or the path of a file that holds it, which may be a Qualtrics .qsf."),
   by: z
     .array(textSchema)
     .optional()
