@@ -23,11 +23,11 @@ const INTERRUPTED = 130;
 type Flags = SpendingOptions & { out: string };
 
 /** Runs with a progress bar. The first Ctrl-C saves what is in flight, and a second leaves at once. */
-export async function watchRun(
+export async function watchRun<Result>(
   output: Output,
   flags: Flags,
-  run: (options: RunOptions) => Promise<RunResult>,
-): Promise<RunResult> {
+  run: (options: RunOptions) => Promise<Result>,
+): Promise<Result> {
   const stop = new AbortController();
   let bar: ProgressBar | undefined;
   const say = (message: string): void => {

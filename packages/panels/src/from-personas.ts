@@ -38,7 +38,8 @@ function flatten(persona: PreparedPersona): Record<string, unknown> {
   );
 }
 
-function inWords(value: unknown): string {
+/** A field as a persona's text gives it: a list is joined with commas. */
+export function inWords(value: unknown): string {
   if (Array.isArray(value)) return value.map(inWords).join(", ");
   if (typeof value !== "object" || value === null) return String(value ?? "");
   return Object.entries(value)

@@ -12,8 +12,6 @@ export interface TranslationOptions {
   schema?: JsonSchema;
   extract?: JsonSchema;
   synthesis?: Instrument["synthesis"];
-  /** The number in the first item's id; 1 by default. */
-  firstItem?: number;
 }
 
 export interface Translation {
@@ -38,7 +36,7 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
   const used = new Set<string>();
   const notes = new Set<string>();
   const firstFork = file.rounds.findIndex((round) => (round.route_when?.length ?? 0) > 1);
-  let number = options.firstItem ?? 1;
+  let number = 1;
 
   const rounds = file.rounds.map(({ name, questions, depends_on, route_when }, place): RoundSpec => {
     // With no synthesis the interview ends at its first fork, so what later rounds quote does not matter.
