@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { version } from "../package.json";
 import { commands } from "./commands/index.ts";
 import { outputFormats, repeated } from "./options.ts";
+import { withGlobalsAfterCommand } from "./synthpanel/globals.ts";
 
 const program = new Command("sondage")
   .description("Try a study on language-model personas before paying for people, and learn how far to trust it.")
@@ -20,7 +21,7 @@ for (const add of commands) add(program);
 process.stdout.on("error", () => {});
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withGlobalsAfterCommand(process.argv.slice(2), program), { from: "user" });
 } catch (error) {
   const { explain } = await import("./errors.ts");
   process.stderr.write(`${explain(error)}\n`);

@@ -11,6 +11,7 @@ export * from "./kinds/materials/files.ts";
 export * from "./kinds/materials/sheets.ts";
 export { type ImportedSurvey, instrumentFromQsf, unsupportedLine } from "./kinds/survey/qualtrics.ts";
 export * from "./kinds/survey-planning.ts";
+export * from "./packs/index.ts";
 export { loadPlugins, type Plugin, type PluginHost } from "./plugins.ts";
 export { runBatches } from "./run/batches.ts";
 export { type ExportOptions, exportRun } from "./run/export.ts";
@@ -21,8 +22,8 @@ export { DEFAULT_MAX_CALLS, type RunOptions, type RunResult, rerun, runStudy, ty
 export { type SavedRun, withRun } from "./run/saved.ts";
 export { exitCode, type Summary, troubleWith } from "./run/summary.ts";
 export * from "./saved/index.ts";
+export * from "./synthpanel/index.ts";
 export * from "./templates/demo.ts";
 export * from "./templates/index.ts";
 export * from "./templates/template.ts";
 export * from "./write-report.ts";
-export * from "./packs/index.ts";

@@ -10,8 +10,12 @@ import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
+import { instruments } from "./instruments.ts";
 import { materials, reliability } from "./materials.ts";
+import { pack } from "./pack.ts";
+import { panel } from "./panel.ts";
 import { power } from "./power.ts";
+import { prompt } from "./prompt.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { runs } from "./runs.ts";
@@ -44,4 +48,8 @@ export const commands: ((program: Command) => void)[] = [
   batch,
   worker,
   doctor,
+  panel,
+  prompt,
+  pack,
+  instruments,
 ];

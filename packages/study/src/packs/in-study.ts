@@ -1,9 +1,9 @@
-import { textSchema } from "@sondage/core";
-import type { PreparedPersona } from "@sondage/panels";
 import { existsSync } from "node:fs";
+import { textSchema } from "@sondage/core";
 import type { Instrument } from "@sondage/instruments";
-import type { Files } from "../file/files.ts";
+import type { PreparedPersona } from "@sondage/panels";
 import { z } from "zod";
+import type { Files } from "../file/files.ts";
 import { toInstrument } from "../synthpanel/to-instrument.ts";
 import { variablesSchema } from "../synthpanel/variables.ts";
 import { instrumentShelf } from "./instrument-packs.ts";

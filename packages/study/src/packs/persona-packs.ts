@@ -41,7 +41,10 @@ export interface SavePackOptions {
 }
 
 /** Checks and stores a list of personas, or a mapping with `personas`. Traits are stored in lower case. */
-export async function savePersonaPack(source: SourceDocument, options: SavePackOptions = {}): Promise<PersonaPackEntry> {
+export async function savePersonaPack(
+  source: SourceDocument,
+  options: SavePackOptions = {},
+): Promise<PersonaPackEntry> {
   const { id = `pack-${randomBytes(4).toString("hex")}`, env } = options;
   const { name = id, personas, ...manifest } = personaPackIn(source);
   const tidied = personas.map((persona) => {

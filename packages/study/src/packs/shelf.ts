@@ -63,7 +63,8 @@ export function listPacks<Entry>(
 }
 
 /** YAML that a YAML 1.1 reader takes in the same way, so `no` stays a word. */
-export const packYaml = (pack: unknown): string => stringify(pack, { compat: "yaml-1.1", aliasDuplicateObjects: false });
+export const packYaml = (pack: unknown): string =>
+  stringify(pack, { compat: "yaml-1.1", aliasDuplicateObjects: false });
 
 export const writePackFile = (path: string, pack: unknown): Promise<void> => replaceFile(path, packYaml(pack));
 

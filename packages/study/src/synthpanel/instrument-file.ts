@@ -56,7 +56,8 @@ export function instrumentFileIn(source: SourceDocument): InstrumentFile {
   const body = base.length > 0 ? checkSource(schema, source).instrument : checkSource(bodySchema, source);
   const { rounds, questions, system_prompt_template } = body;
   if (!rounds && !questions) {
-    const hint = "items" in { ...top, ...(instrument as object) } ? ' A file with "items" goes with "sondage run".' : "";
+    const hint =
+      "items" in { ...top, ...(instrument as object) } ? ' A file with "items" goes with "sondage run".' : "";
     throw new InputError(`${source.name} has neither "questions" nor "rounds". Give one of them.${hint}`);
   }
   return {

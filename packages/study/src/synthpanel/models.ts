@@ -22,7 +22,10 @@ export function defaultModel(env: Env): string {
 }
 
 const aliasesSchema = z.record(z.string(), textSchema);
-const aliasFileSchema = z.union([z.object({ aliases: aliasesSchema }).transform((file) => file.aliases), aliasesSchema]);
+const aliasFileSchema = z.union([
+  z.object({ aliases: aliasesSchema }).transform((file) => file.aliases),
+  aliasesSchema,
+]);
 
 async function aliasesIn(read: () => Promise<SourceDocument>, warnings: string[]): Promise<Record<string, string>> {
   try {
@@ -83,6 +86,8 @@ export function modelBlocks({ names, weights }: ModelList, personas: number): st
   }
   const leading = weights.slice(0, -1).map((weight) => roundHalfToEven(weight * personas));
   const rounded = [...leading, leading.reduce((left, size) => left - size, personas)];
-  const sizes = rounded.every((size) => size > 0) ? rounded : splitSizes(Object.fromEntries(weights.entries()), personas);
+  const sizes = rounded.every((size) => size > 0)
+    ? rounded
+    : splitSizes(Object.fromEntries(weights.entries()), personas);
   return names.flatMap((name, index) => Array<string>(sizes[index]!).fill(name));
 }

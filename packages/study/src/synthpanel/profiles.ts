@@ -7,6 +7,8 @@ import { checkSource, type SourceDocument, sourceOf } from "../file/document.ts"
 import { filesIn } from "../file/files.ts";
 import { fileOf, idsIn, settingsFolder } from "../packs/data-folder.ts";
 
+import type { CallOptions } from "./single-calls.ts";
+
 const { temperature, top_p } = settingsSchema.shape;
 
 const profileSchema = z.object({
@@ -55,4 +57,9 @@ export async function readProfile(
   }
   const value = Object.fromEntries(Object.entries(written).filter(([, each]) => each !== null));
   return { name: basename(source.name, extname(source.name)), ...checkSource(profileSchema, { ...source, value }) };
+}
+
+/** What a profile means for a job that has one model and no panel. */
+export function callOptionsOf({ model, temperature, top_p, max_cost }: Profile, chosen?: string): CallOptions {
+  return { model: chosen ?? model, settings: { temperature, top_p }, maxCost: max_cost };
 }

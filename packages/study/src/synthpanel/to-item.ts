@@ -59,7 +59,8 @@ function conditionOf(written: string, warn: ItemOptions["warn"]): Condition | un
     if (!sentiment) throw new InputError(`"${value}" is not a sentiment. Use positive, negative or neutral.`);
     return { sentiment };
   }
-  if (type !== "always" && type !== "") warn(`The condition "${written}" is unknown, so its follow-up is always asked.`);
+  if (type !== "always" && type !== "")
+    warn(`The condition "${written}" is unknown, so its follow-up is always asked.`);
   return undefined;
 }
 

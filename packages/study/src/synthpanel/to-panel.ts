@@ -40,7 +40,8 @@ function plainTemplate(given: string): string {
   if (/\{%|\{\{ /.test(template)) {
     throw new InputError("The prompt template uses Jinja statements or filters. Write each field as {field}.");
   }
-  if (template === "") throw new InputError("The prompt template is empty. Describe the persona, with {name} and so on.");
+  if (template === "")
+    throw new InputError("The prompt template is empty. Describe the persona, with {name} and so on.");
   return template;
 }
 
@@ -49,7 +50,9 @@ function templateNotes(template: string, personas: Map<string, string>[]): strin
   if (used.length === 0) return ["The prompt template has no {field}, so every persona gets the same prompt."];
   return used.flatMap((name) => {
     const lacking = personas.filter((fields) => !fields.has(name)).length;
-    return lacking === 0 ? [] : `${lacking} of ${personas.length} personas have no ${name}, so their prompt says "{${name}}".`;
+    return lacking === 0
+      ? []
+      : `${lacking} of ${personas.length} personas have no ${name}, so their prompt says "{${name}}".`;
   });
 }
 

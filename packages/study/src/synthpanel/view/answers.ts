@@ -1,22 +1,20 @@
 import type { Response } from "@sondage/instruments";
-import type { Answer, Panelist } from "./shapes.ts";
+import type { Answer, AskedQuestion, Panelist } from "./shapes.ts";
 
 /** What an answer's shape depends on. */
-export interface AskedItem {
-  text: string;
+export interface AskedItem extends AskedQuestion {
   structured: boolean;
   extracts: boolean;
-  followUp: boolean;
 }
 
 /** A row that was not skipped, as one of a panelist's responses. */
-export function answerOf(row: Response, { text, structured, extracts, followUp }: AskedItem): Answer {
+export function answerOf(row: Response, { text, structured, extracts, follow_up }: AskedItem): Answer {
   const valid = row.status === "valid";
   const reason = row.error ?? "The run stopped before this question.";
   return {
     question: text,
     response: !valid ? `[error: ${reason}]` : structured ? row.value : row.response,
-    ...(followUp && { follow_up: true }),
+    ...(follow_up && { follow_up }),
     ...(structured && { structured, is_fallback: !valid }),
     ...(valid && extracts && { extraction: row.value ?? null, extraction_is_fallback: row.value === undefined }),
     ...(valid && extracts && row.value === undefined && { extraction_error: row.note }),

@@ -3,7 +3,9 @@ import { answerTo } from "./answers.ts";
 import type { AskedQuestion, Panelist } from "./shapes.ts";
 
 function sharesOf(answers: string[]): Map<string, number> {
-  return new Map([...groupBy(answers, (answer) => answer)].map(([answer, all]) => [answer, all.length / answers.length]));
+  return new Map(
+    [...groupBy(answers, (answer) => answer)].map(([answer, all]) => [answer, all.length / answers.length]),
+  );
 }
 
 /**

@@ -23,11 +23,19 @@ export function robustnessOf(panelists: Panelist[], asked: AskedQuestion[]) {
   });
 
   const robustness_scores = byQuestion.flatMap(({ question_index, text, families }) => {
-    const [commonest] = [...groupBy(families, ({ answer }) => fold(answer)).values()].sort((a, b) => b.length - a.length);
+    const [commonest] = [...groupBy(families, ({ answer }) => fold(answer)).values()].sort(
+      (a, b) => b.length - a.length,
+    );
     if (!commonest) return [];
     const finding_value = commonest[0]!.answer;
     const overall = families.reduce((sum, { others }) => sum + shareOf(finding_value, others), 0) / families.length;
-    return { question_index, question_text: text, finding_value, overall_robustness: overall, interpretation: interpret(overall) };
+    return {
+      question_index,
+      question_text: text,
+      finding_value,
+      overall_robustness: overall,
+      interpretation: interpret(overall),
+    };
   });
   const per_persona_robustness = byQuestion.flatMap(({ question_index, families }) =>
     families.map(({ persona, answer, others }) => {

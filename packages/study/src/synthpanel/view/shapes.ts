@@ -57,7 +57,9 @@ export interface Findings extends Spending {
   model: string;
   prompt_version: 1;
   /** Added: each theme's count of personas, and its checked quotations. */
-  theme_details: (Pick<Theme, "name" | "description" | "personas"> & { quotations: { text: string; persona: string }[] })[];
+  theme_details: (Pick<Theme, "name" | "description" | "personas"> & {
+    quotations: { text: string; persona: string }[];
+  })[];
   tags: string[];
   dropped_quotations: number;
 }
@@ -81,5 +83,6 @@ export interface AskedQuestion {
   id: string;
   text: string;
   round: string;
+  follow_up: boolean;
   options?: string[];
 }

@@ -16,7 +16,10 @@ export function spendingOf(figures: UsageFigures): Spending {
 }
 
 /** What was spent under each account. A call counts in all of those that `accountsOf` gives. */
-export function ledgerOf(calls: Iterable<StoredCall>, accountsOf: (call: StoredCall) => Key[]): (account: Key) => Spending {
+export function ledgerOf(
+  calls: Iterable<StoredCall>,
+  accountsOf: (call: StoredCall) => Key[],
+): (account: Key) => Spending {
   const accounts = new Map<string, Tally[]>();
   for (const call of calls) {
     for (const account of accountsOf(call).map((key) => JSON.stringify(key))) {

@@ -38,7 +38,7 @@ function askedRounds({ instrument }: SurveyPlan, steps: RoundResult[]): string[]
   return open ? [...ended, open.id] : ended;
 }
 
-function askedItems(plan: SurveyPlan, steps: RoundResult[]): Map<string, AskedItem & AskedQuestion> {
+function askedItems(plan: SurveyPlan, steps: RoundResult[]): Map<string, AskedItem> {
   const { instrument } = plan;
   const items = instrument.rounds!.flatMap((round) => round.items ?? []);
   const extracting = new Set(items.filter((item) => "extract" in item).map(({ id }) => id));
@@ -48,7 +48,7 @@ function askedItems(plan: SurveyPlan, steps: RoundResult[]): Map<string, AskedIt
     const quote = (placeholder: string, name: string) => (isFinding(name) && findingIn(quoted, name)) || placeholder;
     return byRound.get(round)!.map(({ id, text, shape, follows, options }) => ({
       ...{ id, round, text: text.replace(/\{(\w+)\}/g, quote), options: shape === "single" ? options : undefined },
-      ...{ structured: shape === "object", extracts: extracting.has(id), followUp: follows !== undefined },
+      ...{ structured: shape === "object", extracts: extracting.has(id), follow_up: follows !== undefined },
     }));
   });
   return new Map(asked.map((item) => [item.id, item]));
@@ -68,7 +68,13 @@ function accountsOf({ key, reply }: StoredCall, items: Map<string, AskedQuestion
   if (job === "synthesis") return [key.slice(1, key.lastIndexOf("synthesis"))];
   if (job !== "answer") return [];
   const [model, round] = [targetName(reply), items.get(String(item))?.round ?? ""];
-  return [["answers"], ["answers", model], ["round", round], ["seat", persona!, model], ["seat", persona!, model, round]];
+  return [
+    ["answers"],
+    ["answers", model],
+    ["round", round],
+    ["seat", persona!, model],
+    ["seat", persona!, model, round],
+  ];
 }
 
 export function viewOf({ study, stored }: SavedRun, context: PanelContext): PanelView {
@@ -86,7 +92,9 @@ export function viewOf({ study, stored }: SavedRun, context: PanelContext): Pane
     const rows = (round === undefined ? names : [round])
       .flatMap((name) => seat.filter((row) => row.round === name))
       // A follow-up that was never reached might not have been asked at all.
-      .filter(({ status, item_id }) => status !== "skipped" && !(status === "pending" && items.get(item_id)!.followUp));
+      .filter(
+        ({ status, item_id }) => status !== "skipped" && !(status === "pending" && items.get(item_id)!.follow_up),
+      );
     const failed = rows.length > 0 && rows.every(({ status }) => status !== "valid");
     return {
       ...personas.get(persona_id)!,
@@ -126,7 +134,7 @@ export function viewOf({ study, stored }: SavedRun, context: PanelContext): Pane
     })),
     path: steps.map(({ round, branch, next }) => ({ round, branch, next })),
     results: everyone(),
-    questions: [...items.values()].map(({ id, text, round, options }) => ({ id, text, round, options })),
+    questions: [...items.values()].map(({ structured: _, extracts: __, ...question }) => question),
     synthesis,
     lacksSynthesis: stalled || (Boolean(plan.instrument.synthesis) && !synthesis),
     answering: (model) => spent(model === undefined ? ["answers"] : ["answers", context.names[model]!]),

@@ -1,0 +1,91 @@
+import { rmSync } from "node:fs";
+import { InputError, isInputError } from "@sondage/core";
+import type { Env } from "@sondage/llm";
+import { sourceOf } from "../file/document.ts";
+import type { Study } from "../file/study.ts";
+import type { Question } from "../kind.ts";
+import { isRunFolder } from "../run/folder.ts";
+import { type RunOptions, type RunResult, runStudy } from "../run/run.ts";
+import { withRun } from "../run/saved.ts";
+import { extendRun } from "../saved/extend.ts";
+import { outcomeOf, type PanelOutcome, storedShape } from "./outputs.ts";
+import { getPanelResult, newResultId, resultRunFolder, saveBeforeExtension, saveResult } from "./results.ts";
+import { toInstrument } from "./to-instrument.ts";
+import { type PanelContext, type PanelRequest, toStudy } from "./to-study.ts";
+import type { Variables } from "./variables.ts";
+
+type Options = Omit<RunOptions, "out">;
+
+interface Place {
+  id: string;
+  /** An ordinary run folder. */
+  folder: string;
+  context: PanelContext;
+  env: Env;
+}
+
+/** A request that has been translated and checked. */
+export interface PanelJob extends Place {
+  study: Study;
+}
+
+/** With `resume`, the run goes into that result's folder, and pays only for what it lacks. */
+export async function preparePanelJob(
+  request: PanelRequest,
+  { resume, env = process.env }: { resume?: string; env?: Env } = {},
+): Promise<PanelJob> {
+  const id = resume ?? newResultId();
+  const folder = resultRunFolder(id, env);
+  if (resume !== undefined && !isRunFolder(folder)) throw new InputError(`There is no run "${id}" to resume.`);
+  return { id, folder, env, ...(await toStudy(request, env)) };
+}
+
+async function saveOutcome({ id, context, env }: Place, { folder, summary }: RunResult): Promise<PanelOutcome> {
+  const outcome = await withRun(folder, (run) => outcomeOf(id, run, summary, context));
+  await saveResult(id, storedShape(outcome), env);
+  return outcome;
+}
+
+/** Runs the job's survey, and saves the view of it under the job's id. */
+export async function runPanelJob(job: PanelJob, options: Options = {}): Promise<PanelOutcome> {
+  let holdsWork = isRunFolder(job.folder);
+  const onEvent: Options["onEvent"] = (event) => {
+    holdsWork = true;
+    options.onEvent?.(event);
+  };
+  const result = await runStudy(job.study, { ...options, env: job.env, out: job.folder, onEvent }).catch((error) => {
+    // Each request has a new folder, so a refused start would leave one behind for good.
+    if (isInputError(error) && !holdsWork) rmSync(job.folder, { recursive: true, force: true });
+    throw error;
+  });
+  return saveOutcome(job, result);
+}
+
+/** Further questions for a saved result, translated and checked. */
+export interface ExtensionJob extends Place {
+  questions: Question[];
+}
+
+export async function prepareExtension(
+  id: string,
+  questions: unknown,
+  { vars, env = process.env }: { vars?: Variables; env?: Env } = {},
+): Promise<ExtensionJob> {
+  const { context } = await getPanelResult(id, env);
+  const folder = resultRunFolder(id, env);
+  if (!context || !isRunFolder(folder)) {
+    throw new InputError(`The result "${id}" has no stored conversations to go on with. Run the panel again.`);
+  }
+  const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), { vars });
+  const items = instrument.rounds![0]!.items!.map(({ id: _, ...item }) => item);
+  return { id, folder, env, context: context as PanelContext, questions: items };
+}
+
+/** Asks one more round, in each persona's own conversation. */
+export async function runExtension(job: ExtensionJob, options: Options = {}): Promise<PanelOutcome> {
+  const { id, folder, questions, env } = job;
+  const { id: _, ...before } = await getPanelResult(id, env);
+  const result = await extendRun(folder, questions, { ...options, env });
+  await saveBeforeExtension(id, before, env);
+  return saveOutcome(job, result);
+}
