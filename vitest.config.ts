@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
 /** Suites that need more than Node, by file name: `NAME.SUITE.test.ts`. */
-const suites = ["reference", "browser", "redis", "office", "model"];
+const suites = ["reference", "browser", "redis", "office", "model", "install"];
 
 const suite = (name: string, include: string, exclude: string[] = []) => ({
   extends: true as const,
