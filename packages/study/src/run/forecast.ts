@@ -7,6 +7,7 @@ import {
   openRunner,
   type PlannedCall,
 } from "@sondage/llm";
+import { formatCount } from "@sondage/report";
 import type { Study } from "../file/study.ts";
 import type { Conduct, Kind } from "../kind.ts";
 import { isRunFolder, readJournal } from "./folder.ts";
@@ -65,13 +66,21 @@ export async function rehearse(
   }
   const { forecast, progress, warnings } = runner.summary();
   const most = kind.maxCalls(study.plan) * MAX_ATTEMPTS - progress.replayed;
+  const longest = kind.maxCalls(study.plan) - progress.replayed;
+  const shortPath =
+    `The answers decide how much is asked, and the stand-in ones take a short path. A real model may make up to ` +
+    `${formatCount(longest)} calls and cost more in proportion: cap it with --max-cost.`;
   return {
     title: study.title,
     seed: study.seed,
     ...forecast!,
     replayed: progress.replayed,
     max_calls: forecast!.calls === 0 ? 0 : Math.max(most, forecast!.calls),
-    warnings: [...warnings.map((warning) => warning.message), ...(kind.warnings?.(study.plan) ?? [])],
+    warnings: [
+      ...warnings.map((warning) => warning.message),
+      ...(kind.warnings?.(study.plan) ?? []),
+      ...(forecast!.calls > 0 && longest > 2 * forecast!.calls ? [shortPath] : []),
+    ],
   };
 }
 
