@@ -88,6 +88,9 @@ importers:
       '@sondage/focus-group':
         specifier: workspace:^
         version: link:../../packages/focus-group
+      '@sondage/tables':
+        specifier: workspace:^
+        version: link:../../packages/tables
 
   packages/coding:
     dependencies:

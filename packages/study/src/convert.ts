@@ -1,9 +1,9 @@
 import { extname, resolve } from "node:path";
 import { InputError } from "@sondage/core";
-import { toQsf, type Unsupported } from "@sondage/instruments";
+import { type Instrument, toQsf, type Unsupported } from "@sondage/instruments";
 import { sourceNotice, sourceOfRun } from "@sondage/report";
 import { type ConvertOptions, convertTable, readText, replaceFile } from "@sondage/tables";
-import { stringify } from "yaml";
+import { Document, isScalar, visit } from "yaml";
 import { tableMarks } from "./file/analysis.ts";
 import { filesIn } from "./file/files.ts";
 import { prepareInstrument } from "./kinds/survey/instrument.ts";
@@ -21,14 +21,24 @@ export interface Converted {
 
 const isYaml = (name: string): boolean => /\.ya?ml$/i.test(name);
 
+/** With each plain option and row on one line. */
+function instrumentYaml(instrument: Instrument): string {
+  const document = new Document(instrument, { aliasDuplicateObjects: false });
+  visit(document, {
+    Map(_, node) {
+      node.flow = !node.has("type") && node.items.every(({ value }) => isScalar(value));
+    },
+  });
+  return document.toString({ lineWidth: 120, flowCollectionPadding: false });
+}
+
 async function importSurvey(from: string, to: string): Promise<Unsupported[]> {
   const isJson = extname(to).toLowerCase() === ".json";
   if (!isJson && !isYaml(to)) {
     throw new InputError(`${from} is a questionnaire, which becomes an instrument file. End ${to} in .yaml or .json.`);
   }
   const { instrument, unsupported } = instrumentFromQsf(await readText(from), from);
-  const yaml = { aliasDuplicateObjects: false, lineWidth: 120 };
-  await replaceFile(to, isJson ? `${JSON.stringify(instrument, null, 2)}\n` : stringify(instrument, yaml));
+  await replaceFile(to, isJson ? `${JSON.stringify(instrument, null, 2)}\n` : instrumentYaml(instrument));
   return unsupported;
 }
 

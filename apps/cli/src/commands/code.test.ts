@@ -76,3 +76,27 @@ test("a saved run's turns are coded with a drafted codebook, by the personas' at
   ]);
   expect(estimates[0].count).toBeGreaterThan(0);
 });
+
+test("a saved survey's open answers are coded, by item and by the personas' attributes", async () => {
+  const items = ["why", "how"].map((id) => ({ id, type: "open", text: `Tell us ${id}.` }));
+  const panel = { n: 10, margins: { age: { young: 1, old: 1 } }, template: "Someone {age}." };
+  const server = await startServer(({ text }) => (text.includes("Someone young") ? "It takes time." : "No idea."));
+  onTestFinished(() => server.close());
+  const files = {
+    "study.json": { model: "openai:tiny", panel, instrument: { items } },
+    "book.csv": "name\ntime\nmoney\n",
+  };
+  const project = scratch(files, server.env);
+  await project.sondage("run study.json");
+  const { stdout } = await project.sondage(
+    "code study.run --model demo --codebook book.csv --by age --output-format json",
+  );
+  const shares = JSON.parse(stdout).estimates.filter((row) => row.level === "time");
+  expect(Object.fromEntries(shares.map(({ group, estimate, n }) => [group, [estimate, n]]))).toEqual({
+    null: [0.5, 10],
+    "item_id=why": [0.5, 10],
+    "item_id=how": [0.5, 10],
+    "age=young": [1, 5],
+    "age=old": [0, 5],
+  });
+});

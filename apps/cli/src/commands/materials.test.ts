@@ -63,6 +63,37 @@ test("check reports on anyone's texts, and fails only when asked to", async () =
   expect((await sondage("materials check texts.csv --strict")).code).toBe(2);
 });
 
+test("a validated set becomes a survey's stimuli, without the texts that need attention", async () => {
+  const items = [{ id: "close", type: "likert", text: "Close the street.", experiment: "argument" }];
+  const survey = (experiment) => ({
+    model: "demo",
+    panel: { personas: "us-adults", n: 48 },
+    instrument: { experiments: [{ id: "argument", ...experiment }], items },
+  });
+  const project = scratch({
+    "run.json": survey({ stimuli: "texts.run" }),
+    "some.json": survey({ stimuli: "texts.run/materials.csv", factors: { frame: ["health", "moral"] } }),
+    "own.json": survey({ stimuli: "own.csv" }),
+    "own.csv": "condition,frame,who,text\na / x,a,x,It costs {price}.\na / y,a,y,Two.\nb / x,b,x,Three.\n",
+  });
+  await project.sondage("demo materials --out texts.run");
+  expect((await project.sondage("run run.json")).stderr).toMatch(/Left out 4 texts .* economic.official.3/);
+  const shown = new Set(project.read("run.run/responses.csv").match(/\w+\.\w+\.\d/g));
+  expect([shown.size, shown.has("economic.official.3")]).toEqual([20, false]);
+
+  const contrasts = async (name) => {
+    const { estimates } = JSON.parse((await project.sondage(`run ${name}.json --output-format json`)).stdout);
+    return new Set(
+      estimates
+        .filter((row) => row.reference && Object.keys(row.by).length === 1)
+        .map((row) => `${row.group} - ${row.reference}`),
+    );
+  };
+  expect(await contrasts("some")).toEqual(new Set(["frame=moral - health"]));
+  // With a cell missing, the cells are compared as arms.
+  expect(await contrasts("own")).toEqual(new Set(["arm=a / y - a / x", "arm=b / x - a / x"]));
+});
+
 test("sheets never overwrite, and come back with their ids", async () => {
   const { sondage, read, write } = scratch({ "texts.csv": texts });
   const command = "materials sheets texts.csv --dimension warmth=Warm? --scale 1,5 --out task --output-format json";

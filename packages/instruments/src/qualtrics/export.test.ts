@@ -94,6 +94,23 @@ test("a split ballot and a variable become embedded data that the questions pipe
   expect(count("You are glad.")).toBe(all.filter(({ a }) => a.response === "Yes").length);
 });
 
+test("each cell of a factorial design shows one of its own stimuli", async () => {
+  const factors = { frame: ["gain", "loss"], who: ["mayor", "nurse"] };
+  const stimuli = factors.frame.flatMap((frame) =>
+    factors.who.flatMap((who) =>
+      [1, 2].map((n) => ({ id: `${frame}.${who}.${n}`, levels: { frame, who }, text: `Text ${n}: ${frame}, ${who}.` })),
+    ),
+  );
+  const items = [yesNo("a", { experiment: "e" })];
+  const back = roundTrip({ experiments: [{ id: "e", factors, stimuli }], items });
+  expect(back.unsupported).toEqual([]);
+  const runner = demoRunner();
+  await interviews(back.instrument, 80, runner);
+  const seen = runner.calls.map(({ text }) => text.match(/Text \d: \w+, \w+\./g).join());
+  expect(new Set(seen)).toEqual(new Set(stimuli.map(({ text }) => text)));
+  expect(seen.filter((text) => text.includes("gain"))).toHaveLength(40);
+});
+
 test("what Qualtrics cannot do is listed by item", () => {
   const items = [
     { id: "why", type: "open", text: "Why?" },

@@ -126,6 +126,7 @@ export const stepSchema = z.object({
   Type: text,
   ID: text,
   FlowID: text,
+  Description: text,
   Flow: list(z.unknown()),
   BranchLogic: logicSchema,
   SubSet: number,

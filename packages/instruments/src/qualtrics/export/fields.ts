@@ -1,6 +1,6 @@
 // Variables, arms and wordings all become embedded fields, which the flow sets just before they are used.
 
-import { fill } from "@sondage/core";
+import { fill, groupBy } from "@sondage/core";
 import type { ExperimentSpec } from "../../spec/experiment.ts";
 import type { StimulusSpec } from "../../spec/stimulus.ts";
 import type { Rule } from "../rules.ts";
@@ -44,11 +44,8 @@ export function stimulusText(draft: Draft, stimulus: StimulusSpec): string {
   return richText(draft, stimulus.text ?? "");
 }
 
-/** Sets a field to one of several values, evenly at random. */
-export function oneOf(draft: Draft, field: string, values: string[]): Json {
-  const steps = values.map((value) => setField(draft, field, value));
-  return steps.length === 1 ? steps[0]! : randomizer(draft, steps, 1);
-}
+/** Takes one of several steps, evenly at random. */
+const oneOf = (draft: Draft, steps: Json[]): Json => (steps.length === 1 ? steps[0]! : randomizer(draft, steps, 1));
 
 /** Adds steps that apply only where a rule holds. */
 export function setUpIf(draft: Draft, rule: Rule, steps: Json[]): void {
@@ -73,7 +70,15 @@ export function defineField(draft: Draft, name: string): string | undefined {
 
 /** The steps that assign an experiment's arm, or each of its factors. */
 export function assignment(draft: Draft, { id, arms, factors = {} }: ExperimentSpec): Json[] {
-  if (arms) return [oneOf(draft, armField(id), Array.isArray(arms) ? arms : Object.keys(arms))];
+  if (arms) {
+    const names = Array.isArray(arms) ? arms : Object.keys(arms);
+    return [
+      oneOf(
+        draft,
+        names.map((arm) => setField(draft, armField(id), arm)),
+      ),
+    ];
+  }
   const draws = Object.entries(factors).map(([factor, levels]) => {
     const wordings = Array.isArray(levels) ? levels.map((level) => [level, level]) : Object.entries(levels);
     const groups = wordings.map(([level, wording]) => {
@@ -91,21 +96,28 @@ export function experimentText(
   { id, arms = [], factors = {}, text, stimuli = [] }: ExperimentSpec,
 ): string {
   const field = `${id}_text`;
-  const drawn = (versions: StimulusSpec[]) =>
-    oneOf(
-      draft,
-      field,
-      versions.map((each) => stimulusText(draft, each)),
-    );
-  const byArm = new Map(Array.isArray(arms) ? [] : Object.entries(arms).map(([arm, given]) => [arm, [given].flat()]));
-  for (const stimulus of typeof stimuli === "string" ? [] : stimuli) {
-    const cell = Object.keys(factors)
-      .map((factor) => stimulus.levels[factor])
-      .join(" / ");
-    byArm.set(cell, [...(byArm.get(cell) ?? []), stimulus]);
+  function drawn(versions: StimulusSpec[]): Json {
+    const steps = versions.map((version) => {
+      const shown = setField(draft, field, stimulusText(draft, version));
+      if (typeof version === "string" || version.id === undefined) return shown;
+      return step(draft, "Group", {
+        Description: version.id,
+        Flow: [setField(draft, `${id}_version`, version.id), shown],
+      });
+    });
+    return oneOf(draft, steps);
   }
-  for (const [arm, versions] of byArm) setUpIf(draft, { experiment: id, equals: arm }, [drawn(versions)]);
+  const byArm = Array.isArray(arms) ? [] : Object.entries(arms);
+  for (const [arm, given] of byArm) setUpIf(draft, { experiment: id, equals: arm }, [drawn([given].flat())]);
+  const names = Object.keys(factors);
+  const cells = groupBy(typeof stimuli === "string" ? [] : stimuli, ({ levels }) =>
+    names.map((name) => levels[name]).join("\n"),
+  );
+  for (const versions of cells.values()) {
+    const all = names.map((variable) => ({ variable, equals: versions[0]!.levels[variable] }));
+    setUpIf(draft, { all }, [drawn(versions)]);
+  }
   const vignette = text && drawn([text].flat());
   if (vignette) draft.setup.push(vignette);
-  return vignette || byArm.size > 0 ? pipeField(field) : "";
+  return vignette || byArm.length + cells.size > 0 ? pipeField(field) : "";
 }

@@ -99,7 +99,7 @@ function passOf(survey: Survey, block: Block, shown: Rule, passages: Passage[]):
   const title = block.Description.trim() || "Block";
   return [
     {
-      id: freshName(survey, title.slice(0, 40)),
+      id: freshName(survey, title.slice(0, 40).replace(/[^\p{L}\p{N}]+$/u, "")),
       title,
       ...showIf(shown),
       ...opening,

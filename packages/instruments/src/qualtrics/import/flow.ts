@@ -78,7 +78,8 @@ function subsets(count: number, size: number): number[][] {
 }
 
 function armName({ definitions }: Walk, node: Node): string {
-  const setting = node.EmbeddedData.find(({ Value }) => Value.trim() !== "")?.Value;
+  const setting =
+    node.Type === "Group" ? node.Description : node.EmbeddedData.find(({ Value }) => Value.trim() !== "")?.Value;
   return (definitions.get(blockIdsIn(node)[0] ?? "")?.Description ?? setting ?? "")
     .replace(/[{}]/g, "")
     .trim()

@@ -78,6 +78,8 @@ export function movementOf(survey: Survey, { Type, Advanced }: Randomization): "
 const OFF_SCALE =
   /^(n\/?a\b|not applicable|does(n['’]t| not) apply|(i )?(don['’]t|do not) know|no opinion|prefer not)/i;
 
+const LARGEST_CODE = 1e15;
+
 interface Source {
   choices: Map<string, Choice>;
   randomization: Randomization;
@@ -86,18 +88,24 @@ interface Source {
 }
 
 /** Options with just the keys that say something. */
-export function optionsOf(entries: Map<string, Entry>, question: Question, source: Source): OptionSpec[] {
+export function optionsOf(
+  survey: Survey,
+  entries: Map<string, Entry>,
+  question: Question,
+  source: Source,
+): OptionSpec[] {
   const { Type, Advanced } = source.randomization;
   const fixed = new Set(Type === "Advanced" ? Advanced.FixedOrder : []);
-  // Qualtrics stores a choice's own id unless it is recoded.
+  // Qualtrics stores a choice's own id unless it is recoded. With these, a numeric export of its responses can be read.
   const codes = [...entries.keys()].map((id) => parseNumber(question.RecodeValues.get(id) ?? id.replace(/^x+/, "")));
-  const recoded = codes.some((code, index) => code !== index + 1);
+  const isStorable = (code = Number.NaN) => Math.abs(code) < LARGEST_CODE;
+  if (!codes.every(isStorable)) report(survey, "A recode that is not a number of up to 15 digits is left out.");
   return [...entries].map(([id, { label, shown }], index) => {
     const { ExclusiveAnswer: exclusive = false, TextEntry: specify = false } = source.choices.get(id) ?? {};
     const offScale = source.isScale && (question.AnalyzeChoices.get(id) === "No" || OFF_SCALE.test(label));
     const pinned = offScale || fixed.has(id);
     const keys = {
-      ...(recoded && Number.isFinite(codes[index]) && { code: codes[index] }),
+      ...(isStorable(codes[index]) && { code: codes[index] }),
       ...(exclusive && { exclusive }),
       ...(specify && { specify }),
       ...((source.moves || offScale) && pinned !== (exclusive || specify) && { pinned }),

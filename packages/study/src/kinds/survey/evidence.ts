@@ -16,6 +16,7 @@ import { under } from "../../file/document.ts";
 import type { Files } from "../../file/files.ts";
 import type { PanelPlan } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { fieldedResponses } from "./qualtrics.ts";
 import type { SurveySpec } from "./schema.ts";
 
 /** The keys that say how far a survey can be trusted, resolved: `benchmark`, `correct` and `pretest`. */
@@ -44,9 +45,10 @@ async function loadPilot(
   files: Files,
 ) {
   if (!panel) throw new InputError("A pilot cannot be matched to personas that a model writes. Use margins or data.");
-  const table = await files.table(spec.file);
+  const { table, warnings } = fieldedResponses(await files.table(spec.file));
   refuseToplines(table);
-  return preparePilot(table, { ...spec, instrument, panel, personas: pilotPanel(panel, table, spec) });
+  const pilot = preparePilot(table, { ...spec, instrument, panel, personas: pilotPanel(panel, table, spec) });
+  return { ...pilot, warnings: [...warnings, ...pilot.warnings] };
 }
 
 export async function prepareEvidence(

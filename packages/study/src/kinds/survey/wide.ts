@@ -34,9 +34,11 @@ const entryOf = (record: unknown, label: string): unknown =>
 
 function answerFields(item: ReportedItem): Field[] {
   const { text, options = [], shape, elicit } = item;
+  // Fielded codes name the columns, so that they line up with those of the fielded data.
+  const numbering = item.codes ? codesOf(item) : numbered(options);
   const perOption = (mark: string, of: (row: Response, option: string) => unknown): Field[] =>
-    options.map((option, index) => ({
-      suffix: `_${mark}${index + 1}`,
+    numbering.map(({ code, label: option }) => ({
+      suffix: `_${mark}${code}`,
       label: `${option} - ${text}`,
       of: (row) => of(row, option),
     }));
@@ -104,7 +106,7 @@ export function wideSurvey(plan: SurveyPlan, stored: Stored): Exported {
       item.id,
       fieldsOf(item, specified.has(item.id)).map((field) => ({
         ...field,
-        name: column(item.id + field.suffix, field.label, field.value_labels),
+        name: column(item.id.replaceAll(".", "_") + field.suffix, field.label, field.value_labels),
       })),
     ]),
   );

@@ -18,7 +18,7 @@ function withOptions(
     ...keys,
     text,
     ...showIf(shown),
-    options: optionsOf(choices, question, source),
+    options: optionsOf(survey, choices, question, source),
     ...(isScale && { ordered: true }),
     ...(movement && { randomize: true }),
   };
