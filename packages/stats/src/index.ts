@@ -5,6 +5,7 @@ export * from "./distances.ts";
 export * from "./distributions.ts";
 export * from "./equivalence.ts";
 export * from "./first-option.ts";
+export * from "./heterogeneity.ts";
 export * from "./icc.ts";
 export * from "./interval.ts";
 export * from "./kappa.ts";

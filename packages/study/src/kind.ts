@@ -116,6 +116,8 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   prepare(spec: Spec, context: Preparation): Promise<Plan>;
   /** The models that it names besides `model`. The first stands in when the file has no `model`. */
   models(plan: Plan): string[];
+  /** Models that it only sets beside its own. They are not pinned, so a later edit may add one. */
+  comparedModels?(plan: Plan): string[];
   /** The most calls that it can make if every first reply is usable. */
   maxCalls(plan: Plan): number;
   /** What is known to be amiss before any call. A dry run shows it, and so does the summary. */

@@ -88,11 +88,12 @@ export function panelSections(plan: PanelPlan, stored: Stored): Section[] {
   return [panelSection(panel.origin, panelComposition(panel), samples)];
 }
 
-/** What a panel holds that comes, or may come, from real people. */
-export function panelData({ drawn }: PanelPlan): HumanData[] {
+/** What a panel, with any further draws from its source, holds that comes or may come from real people. */
+export function panelData(...draws: [PanelPlan, ...PanelPlan[]]): HumanData[] {
+  const { drawn } = draws[0];
   if (drawn?.origin.kind !== "data" && drawn?.origin.kind !== "personas") return [];
   const { fields, id } = drawn.frame;
-  const rows = new Set(drawn.personas.map((persona) => persona.source_id)).size;
+  const rows = new Set(draws.flatMap((each) => each.drawn!.personas.map((persona) => persona.source_id))).size;
   const what =
     drawn.origin.kind === "data"
       ? `${plural(rows, "record")} of microdata`

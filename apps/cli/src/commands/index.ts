@@ -3,6 +3,7 @@ import { archive } from "./archive.ts";
 import { batch } from "./batch.ts";
 import { chat } from "./chat.ts";
 import { code } from "./code.ts";
+import { compare } from "./compare.ts";
 import { conjoint, maxdiff } from "./conjoint.ts";
 import { convert } from "./convert.ts";
 import { correct } from "./correct.ts";
@@ -34,6 +35,7 @@ export const commands: ((program: Command) => void)[] = [
   runs,
   report,
   exportCommand,
+  compare,
   chat,
   archive,
   convert,

@@ -16,7 +16,7 @@ function rearranged<T>(things: T[], moves: (thing: T) => boolean, arrange: (coun
 /** The indices of the offers as this persona sees them. */
 export function optionOrder(question: Question, offers: Offer[], seat: Seat, { plan, options }: Session): number[] {
   const declared = range(offers.length);
-  if (!question.randomize) return declared;
+  if (options.order ? options.order === "declared" : !question.randomize) return declared;
   // Whoever sees several scales together sees them all run the same way.
   const together = plan.spec.memory === "full" || (plan.spec.items_per_request ?? 1) > 1;
   const key = [options.seed, "options", question.ordered && together ? "" : question.unit.item.id, seat.replicate];
@@ -24,6 +24,7 @@ export function optionOrder(question: Question, offers: Offer[], seat: Seat, { p
     declared,
     (index) => !offers[index]!.option.pinned,
     (count) => {
+      if (options.order) return range(count).reverse();
       if (!question.ordered) return balancedOrder(key, seat.position, count);
       return blockedArm(key, seat.position, 2) === 0 ? range(count) : range(count).reverse();
     },

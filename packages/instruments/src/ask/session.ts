@@ -29,6 +29,8 @@ export interface InterviewOptions extends Fielding {
   seed: number;
   /** Follows the seed in every call's key, to keep these calls apart from others on the same personas. */
   key?: Key;
+  /** Shows everyone the options in one order, whatever the instrument says. Pinned options keep their places. */
+  order?: "declared" | "reversed";
   /** Draws what each persona sees of an item, as a conjoint does. */
   tailor?: Tailor;
   /** Names a persona's arm in an experiment. With `undefined`, it is drawn. */

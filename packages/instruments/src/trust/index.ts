@@ -18,3 +18,4 @@ export type { Finding } from "./pretest/findings.ts";
 export * from "./pretest/pretest.ts";
 export * from "./pretest/probes.ts";
 export * from "./pretest/prompts.ts";
+export * from "./robustness/index.ts";

@@ -47,7 +47,7 @@ export function runnerOptions(
 ): Pick<RunnerOptions, "model" | "models" | "settings" | "prices"> {
   return {
     model: study.model,
-    models: kind.models(study.plan),
+    models: [...kind.models(study.plan), ...(kind.comparedModels?.(study.plan) ?? [])],
     settings: study.spec.settings,
     prices: study.spec.price,
   };

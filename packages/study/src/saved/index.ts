@@ -1,5 +1,6 @@
 export * from "./archive.ts";
 export { type Chat, type ChatOptions, openChat } from "./chat.ts";
+export { type CompareOptions, compareRuns, type RunComparison } from "./compare.ts";
 export * from "./extend.ts";
 export * from "./fork.ts";
 export * from "./list.ts";

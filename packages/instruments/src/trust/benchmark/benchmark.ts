@@ -1,4 +1,4 @@
-import { type Analysis, type Estimate, InputError, type Panel, textSchema } from "@sondage/core";
+import { type Analysis, type Estimate, InputError, type Panel, type Persona, textSchema } from "@sondage/core";
 import { wilsonInterval } from "@sondage/stats";
 import { mean } from "simple-statistics";
 import { z } from "zod";
@@ -94,6 +94,11 @@ export function benchmarkWarnings(
 ): string[] {
   const leaks = leaksIn(personas, coveredBy(entries, closedItems(planOf(instrument))));
   return [...warnings, ...leaks.map(leakWarning), ...matchGroups(entries, personas).warnings];
+}
+
+/** The benchmarked items whose answer the personas were given. */
+export function leakedItems({ entries }: HumanBenchmark, instrument: Instrument, personas: Persona[]): string[] {
+  return leaksIn(personas, coveredBy(entries, closedItems(planOf(instrument)))).map((leak) => leak.item_id);
 }
 
 const ALL_FAILED = "every call failed";

@@ -6,6 +6,7 @@ import {
   type PricingResult,
   pricing,
   type Response,
+  type Robustness,
   type RoundResult,
   type SurveySummary,
   summariseAnswers,
@@ -14,12 +15,14 @@ import {
 import type { Results, Stored } from "../../kind.ts";
 import { storedPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { analyseVariations } from "./robustness.ts";
 import { analyseTrust, type TrustResults } from "./trust.ts";
 
 /** What a survey adds to `summary.json`. The estimates of `experiments` and `pricing` are among `estimates`. */
 export interface SurveyResults extends Results, SurveySummary, TrustResults {
   experiments: Omit<OutcomeEffects, "estimates">[];
   pricing: Omit<PricingResult, "estimates">[];
+  robustness: Robustness | null;
   rounds: RoundResult[];
   synthesis: Synthesis | null;
 }
@@ -42,12 +45,15 @@ export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
   const effects = treatmentEffects(responses, instrument, subgroups);
   const prices = pricing(responses, instrument, subgroups);
   const trust = analyseTrust(plan, answers, stored);
+  const estimates = [...summary.estimates, ...effects.estimates, ...prices.estimates];
+  const varied = analyseVariations(plan, estimates, panel, stored);
   const rounds = stored.kept<RoundResult[]>("rounds") ?? [];
   const synthesis = stored.kept<Synthesis>("synthesis") ?? null;
   return {
     ...summary,
     ...trust,
-    estimates: [...summary.estimates, ...effects.estimates, ...prices.estimates, ...trust.estimates],
+    estimates: [...estimates, ...trust.estimates],
+    robustness: varied.robustness,
     experiments: effects.outcomes.map(withoutEstimates),
     pricing: prices.items.map(withoutEstimates),
     rounds,
@@ -58,6 +64,7 @@ export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
       ...summary.warnings,
       ...effects.warnings,
       ...prices.warnings,
+      ...varied.warnings,
       ...rounds.flatMap(({ warning, synthesis }) => [warning ?? [], synthesis?.warnings ?? []].flat()),
       ...(synthesis?.warnings ?? []),
     ],

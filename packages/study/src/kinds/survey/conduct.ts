@@ -4,6 +4,7 @@ import { panelPrompts } from "@sondage/panels";
 import type { Conduct } from "../../kind.ts";
 import { conductPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { conductVariations } from "./robustness.ts";
 import { conductPilot, conductProbes } from "./side-interviews.ts";
 import { personaRow } from "./tables.ts";
 
@@ -31,5 +32,6 @@ export async function conductSurvey(plan: SurveyPlan, run: SurveyConduct): Promi
   });
   for await (const row of rows) run.add("responses", row.position, row);
   await conductPilot(plan, options, run);
+  await conductVariations(plan, panel, options, run);
   await conductProbes(plan, panel, options, run);
 }

@@ -1,5 +1,5 @@
-import { type Instrument, reportedItems } from "@sondage/instruments";
-import { type Disclosure, plural } from "@sondage/report";
+import { type Instrument, type Pilot, reportedItems } from "@sondage/instruments";
+import { type Disclosure, type HumanData, plural } from "@sondage/report";
 import { ASKED_AGAIN } from "../../kind.ts";
 import { panelData } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
@@ -30,13 +30,38 @@ export function respondentsText({ panel, fielding }: Pick<SurveyPlan, "panel" | 
   return sentences.filter(Boolean).join(" ");
 }
 
-export function discloseSurvey({ panel, instrument, fielding }: SurveyPlan): Disclosure {
+function validationOf({ benchmark, pilot }: SurveyPlan): string | null {
+  const covered = new Set(benchmark?.entries.map(({ item_id }) => item_id)).size;
+  const checks = [
+    benchmark && `The shares of ${plural(covered, "item")} were compared with people's in ${benchmark.name}.`,
+    pilot &&
+      `Estimates were corrected by PPI++ with a pilot of ${plural(pilot.panel.personas.length, "person", "people")}, declared a ${pilot.sample} sample.`,
+  ];
+  return checks.filter(Boolean).join(" ") || null;
+}
+
+function pilotData({ panel: { personas } }: Pilot): HumanData[] {
+  const fields = new Set(personas.flatMap(({ attributes }) => Object.keys(attributes)));
+  const people = plural(personas.length, "person", "people");
+  return [
+    { description: `The background of ${people} in the pilot: ${[...fields].join(", ")}`, sent: true },
+    { description: `The pilot's own answers, weights and ids`, sent: false },
+  ];
+}
+
+export function discloseSurvey(plan: SurveyPlan): Disclosure {
+  const { panel, instrument, fielding, variations = [], pilot } = plan;
   const items = reportedItems(instrument);
+  const names = variations.map(({ name }) => name).join(", ");
+  const checked = names && ` To check robustness, they were asked again under: ${names}.`;
   return {
-    purpose: `Models answered ${plural(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}`,
+    purpose: `Models answered ${plural(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}${checked}`,
     memory: memoryOf(instrument),
-    validation: null,
+    validation: validationOf(plan),
     processing: [...new Set(items.map(({ elicit }) => ELICITED[elicit])), ASKED_AGAIN].join(" "),
-    human_data: panelData(panel),
+    human_data: [
+      ...panelData(panel, ...variations.flatMap(({ draw }) => draw?.panel ?? [])),
+      ...(pilot ? pilotData(pilot) : []),
+    ],
   };
 }

@@ -7,10 +7,12 @@ import { discloseSurvey } from "./disclosure.ts";
 import { evidenceWarnings } from "./evidence.ts";
 import { prepareSurvey, type SurveyPlan } from "./plan.ts";
 import { surveyReport } from "./report.ts";
+import { VARIATION_TABLE } from "./robustness.ts";
 import { extendSurvey, firstInterview } from "./saved.ts";
 import { type SurveySpec, surveySchema } from "./schema.ts";
 import { sideCalls } from "./side-interviews.ts";
 import { openTexts, personaColumns, responseColumns } from "./tables.ts";
+import { variationCalls } from "./variations.ts";
 import { wideSurvey } from "./wide.ts";
 
 export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surveyPrompts> = {
@@ -24,12 +26,18 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
     ...instrumentModels(instrument),
   ],
   maxCalls: (plan) =>
-    plan.panel.calls + mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) + sideCalls(plan),
+    plan.panel.calls +
+    mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) +
+    sideCalls(plan) +
+    variationCalls(plan),
+  comparedModels: ({ variations = [] }) => variations.flatMap(({ model }) => model ?? []),
+  withoutModels: (spec) => ({ ...spec, robustness: spec.robustness && { ...spec.robustness, models: undefined } }),
   warnings: (plan) => [...plan.left_out, ...evidenceWarnings(plan)],
   tables: (plan) => ({
     responses: responseColumns,
     personas: personaColumns(plan),
     ...(plan.pilot && { pilot_responses: responseColumns }),
+    ...(plan.variations && { [VARIATION_TABLE]: ["setup", ...responseColumns] }),
     ...(plan.probing && { probes: responseColumns }),
   }),
   conduct: conductSurvey,

@@ -6,12 +6,14 @@ import { type PanelPlan, preparePanel } from "../../panel.ts";
 import { type EvidencePlan, prepareEvidence } from "./evidence.ts";
 import { prepareInstrument } from "./instrument.ts";
 import type { SurveySpec } from "./schema.ts";
+import { prepareVariations, type Variation } from "./variations.ts";
 
 export interface SurveyPlan extends EvidencePlan {
   panel: PanelPlan;
   instrument: Instrument;
   fielding: Fielding;
   by?: string[];
+  variations?: Variation[];
   /** What was left out of the files that it names, and the defaults that a pack ran with. */
   left_out: string[];
 }
@@ -26,5 +28,15 @@ export async function prepareSurvey(spec: SurveySpec, context: Preparation): Pro
   const written = await prepareInstrument(spec.instrument, context.files, drawn, (line) => left_out.push(line));
   // No person saw a control arm, so it could not be corrected.
   const instrument = spec.pretest?.control && !spec.correct ? withControlArms(written) : written;
-  return { panel, instrument, fielding, by, left_out, ...(await prepareEvidence(spec, written, panel, context.files)) };
+  const variations =
+    spec.robustness && (await prepareVariations(spec.robustness, { panel, instrument, fielding }, context));
+  return {
+    panel,
+    instrument,
+    fielding,
+    by,
+    variations,
+    left_out,
+    ...(await prepareEvidence(spec, written, panel, context.files)),
+  };
 }

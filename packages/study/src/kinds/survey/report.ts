@@ -13,6 +13,8 @@ import {
   pretestSection,
   pricingSections,
   type Report,
+  robustnessSection,
+  robustnessVerdict,
   roundSections,
   trustVerdict,
 } from "@sondage/report";
@@ -64,7 +66,7 @@ export function surveyReport(
   // The term of a JSON answer's field is its item's id, a dot and the field's name.
   const ownerOf = (term: string): string =>
     ids.has(term) ? term : (items.find(({ id }) => term.startsWith(`${id}.`))?.id ?? term);
-  const { benchmark, correction } = results;
+  const { benchmark, correction, robustness } = results;
   const people = groupBy(humanEstimates(benchmark), ({ term }) => term);
   const byItem = groupBy(
     results.estimates.filter((row) => !isTrustEstimate(row)),
@@ -104,6 +106,7 @@ export function surveyReport(
             items,
           )
         : []),
+      ...(robustness ? [robustnessSection(robustness, [{ type: "callout", ...robustnessVerdict(robustness) }])] : []),
       ...roundSections(results.rounds, results.synthesis, speakerOf),
       ...experimentSections(
         results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),

@@ -1,5 +1,12 @@
 import { textSchema } from "@sondage/core";
-import { benchmarkSchema, correctSchema, fieldingKeys, instrumentSchema, pretestSchema } from "@sondage/instruments";
+import {
+  benchmarkSchema,
+  correctSchema,
+  fieldingKeys,
+  instrumentSchema,
+  pretestSchema,
+  robustnessSchema,
+} from "@sondage/instruments";
 import { panelSchema } from "@sondage/panels";
 import { z } from "zod";
 import { commonKeys } from "../../kind.ts";
@@ -19,6 +26,7 @@ export const surveySchema = z.strictObject({
     .describe("The persona attributes to break results down by. By default, up to six that have a handful of levels."),
   benchmark: benchmarkSchema.optional().describe("People's shares for some of the items, to compare the panel with."),
   correct: correctSchema.optional().describe("A pilot of real people, to correct the estimates with."),
+  robustness: robustnessSchema.optional().describe("Asks it all again in other ways, to see which results hold."),
   pretest: pretestSchema.optional().describe("Probes of how the questions are understood, and a control for wordings."),
 });
 
