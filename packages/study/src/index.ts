@@ -27,3 +27,4 @@ export * from "./templates/demo.ts";
 export * from "./templates/index.ts";
 export * from "./templates/template.ts";
 export * from "./write-report.ts";
+export * from "./file/json-schema.ts";
