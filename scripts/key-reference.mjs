@@ -26,13 +26,17 @@ function typeText(schema, root) {
 /** Every set of named keys within a schema, with its path. */
 function* objectsIn(schema, path, root, visited) {
   for (const each of alternatives(schema, root)) {
-    const identity = JSON.stringify(each.properties && Object.keys(each.properties).concat(each.properties.type?.const));
+    const identity = JSON.stringify(
+      each.properties && Object.keys(each.properties).concat(each.properties.type?.const),
+    );
     if (identity && visited.has(identity)) continue;
     visited.add(identity);
     const tag = each.properties?.type?.const;
-    if (each.properties) yield { title: tag ? `${path}, of type ${tag}` : path, object: each };
+    const title = each.properties?.one_of ? "A condition: show_if, if, screen_out_if" : path;
+    if (each.properties) yield { title: tag ? `${title}, of type ${tag}` : title, object: each };
     if (each.items) yield* objectsIn(each.items, `${path}[]`, root, visited);
-    if (each.additionalProperties?.constructor === Object) yield* objectsIn(each.additionalProperties, `${path}.NAME`, root, visited);
+    if (each.additionalProperties?.constructor === Object)
+      yield* objectsIn(each.additionalProperties, `${path}.NAME`, root, visited);
     for (const [key, inner] of Object.entries(each.properties ?? {})) {
       yield* objectsIn(inner, [path, key].filter(Boolean).join("."), root, visited);
     }

@@ -9,8 +9,13 @@ import { keyReference } from "./key-reference.mjs";
 const inRepository = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 function helpSections(path = []) {
-  const help = execFileSync(process.execPath, [inRepository("apps/cli/dist/index.js"), ...path, "--help"], { encoding: "utf8" });
-  const own = help.replace(/\nGlobal Options:\n( .*\n)+/, "").replace(/^ {2}-h, --help.*\n/m, "").replace(/\nOptions:\n(?! )/, "");
+  const help = execFileSync(process.execPath, [inRepository("apps/cli/dist/index.js"), ...path, "--help"], {
+    encoding: "utf8",
+  });
+  const own = help
+    .replace(/\nGlobal Options:\n( .*\n)+/, "")
+    .replace(/^ {2}-h, --help.*\n/m, "")
+    .replace(/\nOptions:\n(?! )/, "");
   const listed = /\nCommands:\n((?: .*\n)+)/.exec(help)?.[1] ?? "";
   const children = [...listed.matchAll(/^ {2}([\w-]+)/gm)].map((match) => match[1]).filter((name) => name !== "help");
   const section = `## ${["sondage", ...path].join(" ")}\n\n\`\`\`text\n${own.trim()}\n\`\`\`\n`;
@@ -19,7 +24,10 @@ function helpSections(path = []) {
 
 const schemas = await studyJsonSchemas();
 const files = {
-  "docs/commands.md": ["# Commands\n\nThe options of `sondage` itself work before or after any command.\n", ...helpSections()].join("\n"),
+  "docs/commands.md": [
+    "# Commands\n\nThe options of `sondage` itself work before or after any command.\n",
+    ...helpSections(),
+  ].join("\n"),
   "docs/study-file.md": keyReference(schemas.kinds),
   "docs/study.schema.json": `${JSON.stringify(schemas.any)}\n`,
 };

@@ -9,6 +9,10 @@ export async function studyJsonSchemas(): Promise<{ kinds: Record<string, JsonSc
   const schemas = await Promise.all(kindNames.map(async (name) => (await loadKind(name)).schema));
   return {
     kinds: Object.fromEntries(schemas.map((schema, index) => [kindNames[index], z.toJSONSchema(schema, OPTIONS)])),
-    any: z.toJSONSchema(z.union(schemas).meta({ title: "Sondage study" }), { ...OPTIONS, target: "draft-7", reused: "ref" }),
+    any: z.toJSONSchema(z.union(schemas).meta({ title: "Sondage study" }), {
+      ...OPTIONS,
+      target: "draft-7",
+      reused: "ref",
+    }),
   };
 }
