@@ -1,5 +1,7 @@
 export type { Agreement, Rating } from "./agreement.ts";
 export * from "./alpha.ts";
+export * from "./clusters.ts";
+export * from "./concordance.ts";
 export * from "./count-tests.ts";
 export * from "./distances.ts";
 export * from "./distributions.ts";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { analyze } from "./analyze.ts";
 import { archive } from "./archive.ts";
 import { batch } from "./batch.ts";
 import { chat } from "./chat.ts";
@@ -13,6 +14,7 @@ import { exportCommand } from "./export.ts";
 import { init } from "./init.ts";
 import { instruments } from "./instruments.ts";
 import { materials, reliability } from "./materials.ts";
+import { mcpServe } from "./mcp-serve.ts";
 import { pack } from "./pack.ts";
 import { panel } from "./panel.ts";
 import { power } from "./power.ts";
@@ -54,4 +56,6 @@ export const commands: ((program: Command) => void)[] = [
   prompt,
   pack,
   instruments,
+  analyze,
+  mcpServe,
 ];

@@ -13,10 +13,10 @@ export interface SynthpanelGlobals extends GlobalOptions {
 }
 
 /** A command that synthpanel has too. It takes that tool's global flags, and exits as it does on a usage error. */
-export function synthpanelCommand(program: Command, name: string): Command {
+export function synthpanelCommand(program: Command, name: string, model = "by the first key that is set"): Command {
   return program
     .command(name)
-    .option("--model <model>", "provider:id, an alias or demo (default: by the first key that is set)")
+    .option("--model <model>", `provider:id, an alias or demo (default: ${model})`)
     .option("--config <file>", "a YAML file of settings, which may hold max_cost")
     .option("--profile <name>", "named settings: default, consumer, research or one of your own")
     .option("-v, --verbose", "show each answer as it arrives")

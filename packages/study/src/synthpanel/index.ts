@@ -1,11 +1,14 @@
+export { analysePanelResult } from "./analysis/analyse.ts";
+export { analysisCsv, analysisReport } from "./analysis/render.ts";
 export { judgePanel, type PanelFlags, printedPanel, requestFromFlags } from "./command-line.ts";
 export { drawRounds } from "./graph.ts";
-export { type PanelOutcome, withoutRouting } from "./outputs.ts";
+export { extractSchemaNames } from "./named-schemas.ts";
+export { type PanelOutcome, shortHash, withoutRouting } from "./outputs.ts";
 export { namedPersonaSchema } from "./persona-file.ts";
 export { callOptionsOf, readProfile } from "./profiles.ts";
 export { getPanelResult, listPanelResults } from "./results.ts";
 export * from "./run-panel.ts";
-export { askPrompt, type CallOptions, generatePersonaPack, type PackOrder } from "./single-calls.ts";
+export { askPrompt, type CallOptions, forecastPrompt, generatePersonaPack, type PackOrder } from "./single-calls.ts";
 export { panelReport } from "./text.ts";
 export type { PanelRequest } from "./to-study.ts";
 export { variablesSchema } from "./variables.ts";

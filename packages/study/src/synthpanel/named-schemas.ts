@@ -30,6 +30,8 @@ export const runSchemas = {
   rating: record({ rating: { ...whole, minimum: 1, maximum: 10 }, explanation: text }),
 };
 
+export const extractSchemaNames = Object.keys(runSchemas);
+
 export function schemaNamed(given: string | JsonSchema, among: Record<string, JsonSchema>): JsonSchema {
   if (typeof given !== "string") return given;
   if (Object.hasOwn(among, given)) return among[given]!;

@@ -12,7 +12,6 @@ import { outcomeOf, type PanelOutcome, storedShape } from "./outputs.ts";
 import { getPanelResult, newResultId, resultRunFolder, saveBeforeExtension, saveResult } from "./results.ts";
 import { toInstrument } from "./to-instrument.ts";
 import { type PanelContext, type PanelRequest, toStudy } from "./to-study.ts";
-import type { Variables } from "./variables.ts";
 
 type Options = Omit<RunOptions, "out">;
 
@@ -66,10 +65,16 @@ export interface ExtensionJob extends Place {
   questions: Question[];
 }
 
+/** The rest are accepted for synthpanel's sake. Another model would not be the one that had the conversation. */
+type ExtensionOptions = { env?: Env } & Pick<
+  PanelRequest,
+  "vars" | "model" | "synthesis" | "synthesis_model" | "synthesis_prompt"
+>;
+
 export async function prepareExtension(
   id: string,
   questions: unknown,
-  { vars, env = process.env }: { vars?: Variables; env?: Env } = {},
+  { vars, env = process.env, ...wishes }: ExtensionOptions = {},
 ): Promise<ExtensionJob> {
   const { context } = await getPanelResult(id, env);
   const folder = resultRunFolder(id, env);
@@ -78,7 +83,11 @@ export async function prepareExtension(
   }
   const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), { vars });
   const items = instrument.rounds![0]!.items!.map(({ id: _, ...item }) => item);
-  return { id, folder, env, context: context as PanelContext, questions: items };
+  const own = context as PanelContext;
+  const { model = own.model, synthesis, synthesis_model, synthesis_prompt } = wishes;
+  const overruled = model !== own.model || synthesis === false || synthesis_model || synthesis_prompt;
+  const notes = overruled ? ["An extension keeps the run's own models and synthesis settings."] : [];
+  return { id, folder, env, context: { ...own, notes: [...own.notes, ...notes] }, questions: items };
 }
 
 /** Asks one more round, in each persona's own conversation. */

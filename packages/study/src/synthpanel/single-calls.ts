@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { askUsable, InputError, isParked, type Runner } from "@sondage/core";
-import { openRunner, type RunnerOptions } from "@sondage/llm";
+import { type Forecast, type OpenRunner, openRunner, type RunnerOptions } from "@sondage/llm";
 import { panelFromAudience } from "@sondage/panels";
 import { sourceOf } from "../file/document.ts";
 import { fileOf } from "../packs/data-folder.ts";
@@ -10,10 +10,10 @@ import { spendingOf } from "./view/spending.ts";
 
 const REPLY_TOKENS = 4096;
 
-export type CallOptions = Partial<Omit<RunnerOptions, "journal" | "mode">>;
+export type CallOptions = Partial<Omit<RunnerOptions, "journal">>;
 
 /** Does a small job whose replies are not worth a run folder. */
-async function withRunner<T>(options: CallOptions, work: (runner: Runner) => Promise<T>) {
+async function withRunner<T>(options: CallOptions, work: (runner: OpenRunner) => Promise<T>) {
   const { env = process.env, model = defaultModel(env) } = options;
   const warnings: string[] = [];
   const runner = await openRunner({ ...options, model: (await modelResolver(env, warnings))(model) });
@@ -31,14 +31,25 @@ async function withRunner<T>(options: CallOptions, work: (runner: Runner) => Pro
   }
 }
 
+function sendPrompt(prompt: string, runner: Runner) {
+  if (prompt.trim() === "") throw new InputError("The prompt is empty. Give some words to send.");
+  const max_tokens = Math.min(REPLY_TOKENS, Math.floor(runner.describe().context_tokens / 2));
+  const request = { kind: "chat" as const, messages: [{ role: "user" as const, content: prompt }], max_tokens };
+  return askUsable(runner, { key: ["prompt"], request }, (value) => ({ value }));
+}
+
+/** What `askPrompt` would cost. It sends nothing. */
+export async function forecastPrompt(prompt: string, options: CallOptions = {}): Promise<Forecast> {
+  const { value } = await withRunner({ ...options, mode: "dry" }, async (runner) => {
+    await sendPrompt(prompt, runner);
+    return runner.summary().forecast!;
+  });
+  return value;
+}
+
 /** One prompt and its reply, with no persona. */
 export async function askPrompt(prompt: string, options: CallOptions = {}) {
-  if (prompt.trim() === "") throw new InputError("The prompt is empty. Give some words to send.");
-  const { value: outcome, ...about } = await withRunner(options, (runner) => {
-    const max_tokens = Math.min(REPLY_TOKENS, Math.floor(runner.describe().context_tokens / 2));
-    const request = { kind: "chat" as const, messages: [{ role: "user" as const, content: prompt }], max_tokens };
-    return askUsable(runner, { key: ["prompt"], request }, (value) => ({ value }));
-  });
+  const { value: outcome, ...about } = await withRunner(options, (runner) => sendPrompt(prompt, runner));
   if (outcome.status !== "valid") throw new InputError(`${about.model} gave no answer. ${outcome.problem}`);
   if (outcome.reply.finish === "length") about.warnings.push("The reply was cut off by the output limit.");
   return { response: outcome.value, ...about };

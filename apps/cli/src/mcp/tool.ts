@@ -1,0 +1,44 @@
+import type { CallToolResult, McpServer, ServerContext } from "@modelcontextprotocol/server";
+import { InputError, isInputError } from "@sondage/core";
+import { z } from "zod";
+
+/** A slip in the arguments, which synthpanel's clients expect as an ordinary result with an `error` field. */
+export class ArgumentProblem extends InputError {}
+
+const EFFECTS = {
+  reads: { readOnlyHint: true, openWorldHint: false },
+  writes: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
+  spends: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
+};
+
+export interface Tool<Shape extends z.ZodRawShape> {
+  description: string;
+  effect: keyof typeof EFFECTS;
+  input: Shape;
+  /** A result with an `error` is a failure, whatever else it holds. */
+  run(args: z.output<z.ZodObject<Shape>>, context: ServerContext): Promise<object>;
+}
+
+/** Clients written for Python send `null` for an argument that they leave out. */
+const withoutNulls = (args: unknown) =>
+  Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+
+const reply = (value: object, isError: boolean): CallToolResult => ({
+  content: [{ type: "text", text: JSON.stringify(value) }],
+  ...(isError && { isError }),
+});
+
+/** Registers a tool whose result is JSON in a text block. */
+export function addTool<Shape extends z.ZodRawShape>(server: McpServer, name: string, tool: Tool<Shape>): void {
+  const inputSchema = z.preprocess(withoutNulls, z.object<z.ZodRawShape>(tool.input));
+  const config = { description: tool.description, inputSchema, annotations: EFFECTS[tool.effect] };
+  server.registerTool(name, config, async (args, context) => {
+    try {
+      const result = await tool.run(args as z.output<z.ZodObject<Shape>>, context);
+      return reply(result, "error" in result && result.error !== undefined);
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      return reply({ error: error.message }, !(error instanceof ArgumentProblem));
+    }
+  });
+}
