@@ -31,7 +31,7 @@ export * from "./people/import.ts";
 export * from "./people/sample.ts";
 export * from "./people/sheets.ts";
 export * from "./prompts.ts";
-export { type RateOptions, type RatingTask, rateMaterials } from "./rate.ts";
+export { type RateOptions, type RatingTask, rateMaterials, ratersPerModel } from "./rate.ts";
 export * from "./rating.ts";
 export { type RatingTableOptions, readRatings } from "./read-ratings.ts";
 export type { Scale } from "./rubric.ts";

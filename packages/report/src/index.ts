@@ -2,7 +2,7 @@ export * from "./document.ts";
 export * from "./estimates.ts";
 export * from "./forecast.ts";
 export * from "./format.ts";
-export { reportBodyHtml, toHtml } from "./html/page.ts";
+export { blocksToHtml, reportBodyHtml, toHtml } from "./html/page.ts";
 export { reportStyles } from "./html/styles.ts";
 export * from "./kinds/coding.ts";
 export * from "./kinds/comparison.ts";

@@ -5,7 +5,7 @@ import { formatCount, plural } from "./format.ts";
 
 const MAX_ROWS = 150;
 
-function compositionChart({ rows }: Composition): IntervalChart {
+export function compositionChart({ rows }: Composition): IntervalChart {
   const compared = rows.some((row) => row.target !== null);
   return {
     type: "intervals",

@@ -22,6 +22,7 @@ import { prompt } from "./prompt.ts";
 import { report } from "./report.ts";
 import { run } from "./run.ts";
 import { runs } from "./runs.ts";
+import { studio } from "./studio.ts";
 import { transcript } from "./transcript.ts";
 import { worker } from "./worker.ts";
 
@@ -51,6 +52,7 @@ export const commands: ((program: Command) => void)[] = [
   code,
   batch,
   worker,
+  studio,
   doctor,
   panel,
   prompt,

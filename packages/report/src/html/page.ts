@@ -1,4 +1,4 @@
-import { type Report, type Section, sourceNotice } from "../document.ts";
+import { type Block, type Report, type Section, sourceNotice } from "../document.ts";
 import { block, callout } from "./blocks.ts";
 import { html, Markup } from "./markup.ts";
 import { reportStyles } from "./styles.ts";
@@ -14,6 +14,11 @@ function warnings(messages: string[]): Markup | false {
     messages.length > 0 &&
     html`<details class="warnings"${messages.length <= OPEN_WARNINGS && html` open`}><summary>Warnings (${messages.length})</summary>${block({ type: "list", items: messages })}</details>`
   );
+}
+
+/** Some blocks alone, for the same kind of page as `reportBodyHtml`. */
+export function blocksToHtml(blocks: Block[]): string {
+  return html`${blocks.map(block)}`.source;
 }
 
 /** The report below its title, for a page that supplies `reportStyles` and an element of class `report` around it. */

@@ -1,0 +1,175 @@
+import { ArrowDown, ArrowUp, ChevronRight, Copy, Plus, X } from "lucide-react";
+import { type ClipboardEvent, type ReactNode, useState } from "react";
+import { IconButton, plural, sentence } from "../ui/parts.tsx";
+import { isCondition } from "./condition.tsx";
+import { type FieldProps, focusOn, idOf, problemsUnder, useForm } from "./context.ts";
+import { Problems } from "./inputs.tsx";
+import { alternativeFor, blank, isRecord, type Schema } from "./schema.ts";
+import { entriesOf } from "./suggestions.ts";
+import { FormMenu, isPlain, Value } from "./value.tsx";
+import { entryAt, wordFor } from "./words.ts";
+
+/** Longer lists are drawn a part at a time. */
+const SHOWN_ENTRIES = 100;
+const LOGIC = ["show_if", "jumps", "screen_out_if", "route_when"];
+
+function summaryOf(value: unknown): string {
+  if (!isRecord(value)) return [value].flat().join(", ");
+  const main = value.text ?? value.label ?? value.title ?? value.id;
+  return String(
+    main ??
+      Object.values(value)
+        .filter((each) => !isRecord(each))
+        .join(" · "),
+  );
+}
+
+interface CardProps extends FieldProps {
+  open: boolean;
+  onToggle: () => void;
+  tools: ReactNode;
+}
+
+/** An entry with keys of its own, folded to one line until it is opened. */
+function Card({ open, onToggle, tools, ...field }: CardProps) {
+  const { draft, problems } = useForm();
+  const value = draft.get(field.path);
+  const faults = problemsUnder(problems, field.path).length;
+  const keys = isRecord(value) ? value : {};
+  return (
+    <div className={open ? "entry open" : "entry"}>
+      <div className="entry-head">
+        <button type="button" className="entry-title" aria-expanded={open} onClick={onToggle}>
+          <ChevronRight />
+          <span className="summary">{summaryOf(value) || field.label}</span>
+          {faults > 0 && <span className="badge bad">{plural(faults, "problem")}</span>}
+          {LOGIC.some((key) => key in keys) && <span className="badge">Logic</span>}
+          {typeof keys.type === "string" && <span className="kind">{wordFor(keys.type)}</span>}
+        </button>
+        {tools}
+      </div>
+      {open && (
+        <div className="entry-body">
+          <Value {...field} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function List({ schema, path, label, optional }: FieldProps) {
+  const { draft, write, attend } = useForm();
+  const [open, setOpen] = useState<number>();
+  const [limit, setLimit] = useState(SHOWN_ENTRIES);
+  const values = (draft.get(path) ?? []) as unknown[];
+  const items: Schema = schema.items ?? {};
+  const noun = entryAt(path);
+
+  function freeId(): string {
+    const taken = entriesOf(draft.value, String(path.at(-1))).map(({ id }) => id);
+    let number = taken.length + 1;
+    while (taken.includes(`${noun[0]}${number}`)) number++;
+    return `${noun[0]}${number}`;
+  }
+  function show(index: number): void {
+    setOpen(index);
+    setLimit(Math.max(limit, index + 1));
+    focusOn([...path, index]);
+  }
+  function add(index: number): void {
+    const like = values.length > 0 ? alternativeFor(items, values.find((each) => !isRecord(each)) ?? values[0]) : items;
+    const value = blank(like);
+    write(draft.insert(path, index, isRecord(value) && "id" in value ? { ...value, id: freeId() } : value));
+    show(index);
+  }
+  function duplicate(index: number): void {
+    const copied = draft.with(draft.duplicate(path, index));
+    const id = [...path, index + 1, "id"];
+    write(copied.get(id) === undefined ? copied.text : copied.set(id, freeId()));
+    show(index + 1);
+  }
+  function move(from: number, to: number, button: HTMLElement): void {
+    write(draft.move(path, from, to));
+    setOpen(open === from ? to : open === to ? from : open);
+    // The keyboard follows the entry, so that it can be moved again.
+    const row = button.closest("ol")!.children[to];
+    row?.querySelector<HTMLElement>(`[data-move="${button.dataset.move}"]`)?.focus();
+  }
+  function remove(index: number): void {
+    write(draft.remove(optional && values.length === 1 ? path : [...path, index]));
+    setOpen(undefined);
+  }
+  /** Lines pasted into an empty entry become an entry each. */
+  function paste(index: number, event: ClipboardEvent): void {
+    const lines = event.clipboardData
+      .getData("text")
+      .split(/\r?\n/)
+      .map((line) => line.trim())
+      .filter(Boolean);
+    if (lines.length < 2 || values[index] !== "") return;
+    event.preventDefault();
+    write(draft.with(draft.insert(path, index + 1, ...lines)).remove([...path, index]));
+  }
+
+  function row(value: unknown, index: number): ReactNode {
+    const field = { schema: items, path: [...path, index], label: `${sentence(noun)} ${index + 1}` };
+    const chosen = alternativeFor(items, value ?? "");
+    const card = !isPlain(chosen) && !isCondition(chosen);
+    const name = field.label.toLowerCase();
+    const mover = (icon: typeof ArrowUp, way: string, to: number) => (
+      <IconButton
+        icon={icon}
+        label={`Move ${name} ${way}`}
+        data-move={way}
+        aria-disabled={!(to in values)}
+        onClick={({ currentTarget }) => to in values && move(index, to, currentTarget)}
+      />
+    );
+    const tools = (
+      <span className="tools">
+        <FormMenu {...field} label={name} />
+        {card && <IconButton icon={Copy} label={`Duplicate ${name}`} onClick={() => duplicate(index)} />}
+        {mover(ArrowUp, "up", index - 1)}
+        {mover(ArrowDown, "down", index + 1)}
+        <IconButton icon={X} label={`Remove ${name}`} onClick={() => remove(index)} />
+      </span>
+    );
+    return (
+      <li key={index} onFocusCapture={() => attend(field.path)}>
+        {card ? (
+          <Card
+            {...field}
+            tools={tools}
+            open={open === index}
+            onToggle={() => setOpen(open === index ? undefined : index)}
+          />
+        ) : (
+          <div className="line">
+            <Value
+              {...field}
+              onKeyDown={({ key }) => key === "Enter" && add(index + 1)}
+              onPaste={(event) => paste(index, event)}
+            />
+            {tools}
+          </div>
+        )}
+      </li>
+    );
+  }
+
+  return (
+    <fieldset className="entries" id={idOf(path)} aria-label={label}>
+      {values.length > 0 && <ol>{values.slice(0, limit).map(row)}</ol>}
+      {values.length > limit && (
+        <button type="button" className="add" onClick={() => setLimit(limit + SHOWN_ENTRIES)}>
+          Show more of the {plural(values.length, "entry", "entries")}
+        </button>
+      )}
+      <Problems path={path} shownBelow={(step) => Number(step) < Math.min(limit, values.length)} />
+      <button type="button" className="add" onClick={() => add(values.length)}>
+        <Plus />
+        Add {noun}
+      </button>
+    </fieldset>
+  );
+}

@@ -1,0 +1,88 @@
+import { SlidersHorizontal } from "lucide-react";
+import { ConditionInput, isCondition } from "./condition.tsx";
+import { type FieldProps, focusOn, useForm } from "./context.ts";
+import { Group } from "./group.tsx";
+import { ChoiceInput, FileInput, Problems, TextInput } from "./inputs.tsx";
+import { List } from "./list.tsx";
+import { Named } from "./named.tsx";
+import { alternativeFor, alternatives, recast, type Schema, shapeOf } from "./schema.ts";
+import { suggestionsAt } from "./suggestions.ts";
+import { namesFile, shapeName } from "./words.ts";
+
+/** It fits on one line. */
+export const isPlain = (schema: Schema): boolean => !["list", "group", "named"].includes(shapeOf(schema));
+
+/** The control for any value, chosen by its schema, with its problems. */
+export function Value(props: FieldProps & Pick<Parameters<typeof TextInput>[0], "onKeyDown" | "onPaste">) {
+  const form = useForm();
+  const { path, label } = props;
+  const schema = alternativeFor(props.schema, form.draft.get(path));
+  const field = { ...props, schema: { default: props.schema.default, ...schema } };
+  switch (shapeOf(schema)) {
+    case "list":
+      return <List {...field} />;
+    case "named":
+      return <Named {...field} />;
+    case "group":
+      return isCondition(schema) ? <ConditionInput {...field} /> : <Group {...field} />;
+    case "tuple":
+      return <Tuple {...field} />;
+  }
+  const suggestions = suggestionsAt(form, path);
+  return (
+    <div className="control">
+      {["choice", "switch"].includes(shapeOf(schema)) ? (
+        <ChoiceInput {...field} />
+      ) : namesFile(path) ? (
+        <FileInput {...props} {...{ label, suggestions }} />
+      ) : (
+        <TextInput {...props} suggestions={suggestions} />
+      )}
+      <Problems path={path} />
+    </div>
+  );
+}
+
+function Tuple({ schema, path, label }: FieldProps) {
+  return (
+    <div>
+      <div className="inline">
+        {[...schema.prefixItems!.entries()].map(([index, each]) => (
+          <TextInput key={index} schema={each} path={[...path, index]} label={`${label}, ${index ? "to" : "from"}`} />
+        ))}
+      </div>
+      <Problems path={path} />
+    </div>
+  );
+}
+
+/** Where a value can take several forms, such as an option with or without settings, a menu to pick one. */
+export function FormMenu({ schema, path, label }: FieldProps) {
+  const { draft, write } = useForm();
+  const all = alternatives(schema);
+  // One box takes both words and numbers.
+  const forms = all.filter((each) => shapeOf(each) !== "number" || !all.some((other) => shapeOf(other) === "text"));
+  if (forms.length < 2) return null;
+  const value = draft.get(path);
+  const current = Math.max(0, forms.indexOf(alternativeFor(schema, value)));
+  return (
+    <span className="icon menu" title={`Form of ${label}`}>
+      <SlidersHorizontal />
+      <select
+        aria-label={`Form of ${label}`}
+        value={current}
+        onChange={({ target }) => {
+          write(draft.set(path, recast(value, forms[Number(target.value)]!)));
+          focusOn(path);
+        }}
+      >
+        {[...forms.entries()].map(([index, each]) => (
+          <option key={index} value={index}>
+            {shapeName(shapeOf(each), path)}
+            {each.items?.type === "array" && " of lists"}
+          </option>
+        ))}
+      </select>
+    </span>
+  );
+}

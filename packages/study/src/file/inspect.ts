@@ -1,0 +1,67 @@
+import { isInputError, type JsonSchema, type Panel } from "@sondage/core";
+import type { PlannedCall } from "@sondage/llm";
+import { type Composition, panelComposition } from "@sondage/panels";
+import { z } from "zod";
+import { loadKind } from "../kinds/index.ts";
+import type { PanelPlan } from "../panel.ts";
+import { type ForecastOptions, forecastStudy } from "../run/forecast.ts";
+import { resolveStudy } from "../run/resolve.ts";
+import { FileError, type LocatedProblem } from "./document.ts";
+import { readStudy, type Study, type StudyOptions } from "./study.ts";
+
+const PREVIEWED_CALLS = 12;
+/** A preview stops looking after this many calls, so that it stays quick in a large study. */
+const SEARCHED_CALLS = 30_000;
+
+/** What a kind's file may hold, for an editor. */
+export async function describeKind(name: string): Promise<{ label: string; schema: JsonSchema }> {
+  const { label, schema } = await loadKind(name);
+  return { label, schema: z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) };
+}
+
+export interface Inspection {
+  /** A fault in another file has an empty path, and a message that names that file. */
+  problems: LocatedProblem[];
+  /** Absent where there is a problem, the study has no panel, or a model has yet to write it. */
+  panel?: Panel & { composition: Composition };
+}
+
+/** All that would refuse a run of this file, as data; or else who would answer it. */
+export async function inspectStudy(path: string, options: StudyOptions = {}): Promise<Inspection> {
+  try {
+    const { plan } = await resolveStudy(await readStudy(path, options));
+    const drawn = (plan as { panel?: PanelPlan }).panel?.drawn;
+    return { problems: [], ...(drawn && { panel: { ...drawn, composition: panelComposition(drawn) } }) };
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    const own = error instanceof FileError && error.message.startsWith(path);
+    return { problems: own ? error.problems : [{ path: [], message: error.message }] };
+  }
+}
+
+function concerns({ key, request }: PlannedCall, { id, words }: Subject): boolean {
+  if (id !== undefined) return key.some((part) => part === id || String(part).startsWith(`${id}.`));
+  return words === undefined || (request.kind === "chat" && request.messages.at(-1)!.content.includes(words));
+}
+
+/** Picks out calls by the id of an item, or by words in their last message. */
+export interface Subject {
+  id?: string;
+  words?: string;
+}
+
+/** The first few requests that a study would send about a subject. It sends nothing. */
+export async function previewCalls(study: Study, subject: Subject, options: ForecastOptions = {}) {
+  const enough = new AbortController();
+  const calls: PlannedCall[] = [];
+  let seen = 0;
+  await forecastStudy(study, {
+    ...options,
+    signal: enough.signal,
+    onCall(call) {
+      if (calls.length < PREVIEWED_CALLS && concerns(call, subject)) calls.push(call);
+      if (calls.length === PREVIEWED_CALLS || ++seen === SEARCHED_CALLS) enough.abort();
+    },
+  });
+  return calls;
+}
