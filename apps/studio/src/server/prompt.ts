@@ -13,7 +13,10 @@ export function promptOf(request: Request): Prompt {
   }
   const { kind, messages, ...settings } = request;
   return {
-    messages: messages.map(({ role, content, images = [] }) => ({ role, content: "(image)\n".repeat(images.length) + content })),
+    messages: messages.map(({ role, content, images = [] }) => ({
+      role,
+      content: "(image)\n".repeat(images.length) + content,
+    })),
     settings: JSON.stringify(settings, null, 2),
   };
 }

@@ -21,7 +21,9 @@ function AnalysisForm({ schema, sound, pending, onUpdate }: StepProps & { onUpda
   return (
     <div className="narrow">
       <p className="lead">
-        Upload what people said, to see how far the personas are from them or to correct the estimates. A benchmark costs nothing. A pilot needs its people’s personas to be asked, from <Link href={stepLink(study, "run")}>Run</Link>.
+        Upload what people said, to see how far the personas are from them or to correct the estimates. A benchmark
+        costs nothing. A pilot needs its people’s personas to be asked, from{" "}
+        <Link href={stepLink(study, "run")}>Run</Link>.
       </p>
       <Group
         schema={schema}

@@ -57,7 +57,8 @@ export function TypeField({ schema, path }: Pick<FieldProps, "schema" | "path">)
     const lost = draft.keys(path).filter((key) => current.properties![key] && !next.properties![key]);
     let edited = draft.with(draft.remove(...lost.map((key) => [...path, key])));
     for (const [key, value] of Object.entries(blank(next) as object)) {
-      if (key === "type" || edited.get([...path, key]) === undefined) edited = edited.with(edited.set([...path, key], value));
+      if (key === "type" || edited.get([...path, key]) === undefined)
+        edited = edited.with(edited.set([...path, key], value));
     }
     write(edited.text);
   }

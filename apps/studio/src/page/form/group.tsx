@@ -64,11 +64,13 @@ export function Group({ schema, path, label, only, usual = usualAt(path) }: Grou
       {path.length > 0 && <Problems path={path} shownBelow={(step) => isKnown(step) || written.includes(step)} />}
       {others.length > 0 && (
         <div className="more">
-          {others.filter((key) => isShortcut([...path, key])).map((key) => (
-            <button key={key} type="button" className="add" onClick={() => add(key)}>
-              <Plus /> {labelAt([...path, key])}
-            </button>
-          ))}
+          {others
+            .filter((key) => isShortcut([...path, key]))
+            .map((key) => (
+              <button key={key} type="button" className="add" onClick={() => add(key)}>
+                <Plus /> {labelAt([...path, key])}
+              </button>
+            ))}
           <span className="add menu">
             <Plus />
             <span aria-hidden="true">More settings{label.startsWith("the ") && ` for ${label}`}</span>

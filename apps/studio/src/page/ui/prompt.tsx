@@ -1,6 +1,11 @@
 import type { Prompt } from "../../server/prompt.ts";
 
-const SPEAKERS: Record<string, string> = { system: "System", user: "User", assistant: "Model, earlier", reply: "Reply" };
+const SPEAKERS: Record<string, string> = {
+  system: "System",
+  user: "User",
+  assistant: "Model, earlier",
+  reply: "Reply",
+};
 
 export function PromptView({ prompt, reply }: { prompt: Prompt; reply?: string }) {
   const messages = [...prompt.messages, ...(reply === undefined ? [] : [{ role: "reply", content: reply }])];

@@ -1,6 +1,7 @@
+import { relative } from "node:path";
 import { checked, InputError } from "@sondage/core";
 import { blocksToHtml, reportBodyHtml, sourceNotice, sourceOfRun } from "@sondage/report";
-import { analyseRun, callsBehind, marksOf, type SavedRun, withRun } from "@sondage/study";
+import { analyseRun, callsBehind, compareRuns, marksOf, type SavedRun, withRun } from "@sondage/study";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { Answers, cellText } from "../answers.ts";
@@ -118,10 +119,16 @@ export function resultRoutes(workspace: Workspace): Hono {
           fields: fields.filter(({ value }) => value !== ""),
           exchanges: callsBehind(run, row).map(({ request, reply, time }) => ({
             time,
-            prompt: promptOf(request), reply: reply.text,
+            prompt: promptOf(request),
+            reply: reply.text,
           })),
         };
       }),
     )
+    .get("/comparison", async (c) => {
+      // The report calls each run by the path that it is given.
+      const runs = (c.req.queries("run") ?? []).map((name) => relative(".", workspace.path(name)) || ".");
+      return c.json({ html: reportBodyHtml((await compareRuns(runs)).report) });
+    })
     .get("/download", download(workspace));
 }

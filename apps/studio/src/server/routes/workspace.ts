@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import { InputError } from "@sondage/core";
 import { type CatalogOptions, doctor, listProviders } from "@sondage/llm";
-import { isQsf, studyFromQsf, templateNamed, templates, writeTemplate } from "@sondage/study";
+import { isQsf, listPersonaPacks, studyFromQsf, templateNamed, templates, writeTemplate } from "@sondage/study";
 import { replaceFile } from "@sondage/tables";
 import { Hono } from "hono";
 import type { Jobs } from "../jobs.ts";
@@ -73,7 +73,13 @@ export function workspaceRoutes(workspace: Workspace, jobs: Jobs, catalog: Catal
       }),
     )
     .get("/models", async (c) => c.json(await modelChoices(catalog)))
-    .get("/packs", (c) => c.json([US_ADULTS]))
+    .get("/packs", async (c) => {
+      const packs = await listPersonaPacks(catalog.env);
+      return c.json<Pack[]>([
+        US_ADULTS,
+        ...packs.map(({ id, name, description, persona_count }) => ({ id, name, description, size: persona_count })),
+      ]);
+    })
     .post("/template", async (c) => {
       const name = parameter(c, "name");
       const [path] = await writeTemplate(templateNamed(name), join(newFolder(name), "study.yaml"));
