@@ -139,11 +139,12 @@ export class Lane {
   learn(ticket: Ticket, delivery: Delivery, now: number): void {
     const fault = "fault" in delivery ? delivery.fault : undefined;
     let exhausted = false;
+    if (fault?.kind === "rate") for (const [resource, meter] of this.meters) meter.refused(ticket.need[resource]);
     for (const allowance of delivery.allowances ?? []) {
       const { resource } = allowance;
       if (!this.meters.has(resource)) this.meters.set(resource, new Meter());
       const amount = ticket.need[resource];
-      const call = { at: ticket.at, drawn: ticket.drawn[resource], amount, refused: fault?.kind === "rate" };
+      const call = { at: ticket.at, drawn: ticket.drawn[resource], amount };
       this.meters.get(resource)!.read(allowance, call, this.drawn[resource], now);
       if (resource === "requests" && ticket.probe) this.window.invited(allowance.remaining);
       exhausted ||= allowance.remaining < amount;

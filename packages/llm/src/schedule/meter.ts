@@ -1,10 +1,9 @@
 import type { Allowance } from "../wire/transport.ts";
 
-/** A statement of the allowance, with when its call was sent and how much we had drawn by then. */
+/** A statement of the allowance: when its call was sent, and what was left plus all that we had drawn by then. */
 interface Reading {
   at: number;
-  drawn: number;
-  remaining: number;
+  supplied: number;
 }
 
 const SHORTEST_SPAN_MS = 250;
@@ -12,6 +11,8 @@ const MINUTE_MS = 60_000;
 /** Calls reach a server slightly out of order, so a little is left in the bucket: this share, or this many calls. */
 const RESERVE_SHARE = 0.1;
 const RESERVE_CALLS = 20;
+/** Each refusal shows that they are further out of order than that, and adds a call's worth, up to this share. */
+const MOST_RESERVE_SHARE = 0.5;
 
 /**
  * Follows one of a provider's token buckets from its rate-limit headers. They do not say how fast it refills (a limit
@@ -27,6 +28,8 @@ export class Meter {
   private resetAt = 0;
   private latest = Number.NEGATIVE_INFINITY;
   private anchor: Reading | undefined;
+  /** What refused calls would have drawn. */
+  private refunded = 0;
 
   private get rate(): number {
     return Math.max(this.measured, this.stated);
@@ -38,7 +41,8 @@ export class Meter {
 
   /** Milliseconds until `amount` can be drawn. With nothing in flight, only a call can bring a fresh reading. */
   wait(amount: number, now: number, idle: boolean): number {
-    const reserve = idle ? 0 : Math.min(RESERVE_SHARE * this.capacity, RESERVE_CALLS * amount);
+    const usual = Math.min(RESERVE_SHARE * this.capacity, RESERVE_CALLS * amount);
+    const reserve = idle ? 0 : Math.min(MOST_RESERVE_SHARE * this.capacity, usual + this.refunded);
     const short = Math.min(this.capacity, amount + reserve) - this.levelNow(now);
     if (short <= 0) return 0;
     return Math.min(short / this.rate, idle ? Math.max(0, this.resetAt - now) : Number.POSITIVE_INFINITY);
@@ -49,10 +53,15 @@ export class Meter {
     this.levelAt = now;
   }
 
+  /** A refused call is taken to have drawn nothing, which can only make the measured rate too low. */
+  refused(amount: number): void {
+    this.refunded += amount;
+  }
+
   /** `call` is the one that brought the reading; `drawn` is our running total now. */
   read(
     { remaining, limit, reset_ms }: Allowance,
-    call: { at: number; drawn: number; amount: number; refused: boolean },
+    call: { at: number; drawn: number; amount: number },
     drawn: number,
     now: number,
   ): void {
@@ -63,22 +72,23 @@ export class Meter {
     if (limit !== undefined) {
       this.stated = Math.min(limit / MINUTE_MS, reset_ms ? (limit - remaining) / reset_ms : Number.POSITIVE_INFINITY);
     }
-    const reading = { at: call.at, drawn: call.drawn, remaining };
-    // A refused call may have drawn nothing, so no span may hold one.
-    if (!this.anchor || call.refused) this.anchor = reading;
-    else this.measure(this.anchor, reading, call.amount);
+    const reading = { at: call.at, supplied: remaining + call.drawn - this.refunded };
+    const full = remaining + call.amount >= (1 - RESERVE_SHARE / 2) * this.capacity;
+    if (this.anchor) this.measure(this.anchor, reading, call.amount, full);
+    else this.anchor = reading;
     this.level = remaining + this.rate * (now - call.at) - (drawn - call.drawn);
     this.levelAt = now;
   }
 
-  private measure(from: Reading, to: Reading, amount: number): void {
+  private measure(from: Reading, to: Reading, amount: number, full: boolean): void {
     const span = to.at - from.at;
     if (span < SHORTEST_SPAN_MS) return;
     // One call's worth is taken off for the rounding of `remaining`.
-    const rate = Math.max(0, to.remaining - from.remaining + to.drawn - from.drawn - amount) / span;
+    const rate = Math.max(0, to.supplied - from.supplied - amount) / span;
     // A full bucket spills, so a span that ends in one gives only a lower bound.
-    const full = to.remaining + amount >= (1 - RESERVE_SHARE / 2) * this.capacity;
     this.measured = full ? Math.max(this.measured, rate) : rate;
-    if (full || span > MINUTE_MS) this.anchor = to;
+    if (full) this.anchor = to;
+    // A long span averages out the noise. Halving it now and then lets a change of limit show.
+    else if (span > 2 * MINUTE_MS) this.anchor = { at: from.at + span / 2, supplied: (from.supplied + to.supplied) / 2 };
   }
 }

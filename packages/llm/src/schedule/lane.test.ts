@@ -1,0 +1,47 @@
+import { range } from "@sondage/core";
+import { expect, test } from "vitest";
+import { simulate } from "../../test/simulate.ts";
+
+const SEEDS = 5;
+const median = (runs, figure) => runs.map((run) => run[figure]).sort((a, b) => a - b)[SEEDS >> 1];
+
+function pace(server) {
+  const runs = range(SEEDS).map((seed) => simulate(server, seed));
+  expect(runs.map(({ answered }) => answered)).toEqual(Array(SEEDS).fill(server.calls ?? 2000));
+  return Object.fromEntries(["timesIdeal", "refused", "mostInFlight"].map((figure) => [figure, median(runs, figure)]));
+}
+
+test.each([
+  { limit: { perSecond: 100 }, errorShare: 0.05 },
+  { limit: { perSecond: 100 }, errorShare: 0.05, jitterMs: 60 },
+  { limit: { perSecond: 100 }, jitterMs: 150 },
+  { limit: { perSecond: 100, burst: 20 } },
+  { limit: { perSecond: 30 }, calls: 600, medianMs: 100 },
+  { limit: { perSecond: 500 / 60, burst: 500 }, calls: 1000, medianMs: 800 },
+  { limit: { perSecond: 100, burst: 6000, resource: "tokens" }, calls: 60 },
+  { limit: { perSecond: 3000, burst: 180_000, resource: "tokens" }, calls: 1000, medianMs: 800 },
+  { limit: { perSecond: 10, burst: 100, windowMs: 10_000 }, calls: 1000 },
+])("a stated allowance is used up and seldom passed: %j", (server) => {
+  const { timesIdeal, refused } = pace(server);
+  expect(timesIdeal).toBeLessThanOrEqual(1.15);
+  expect(refused).toBeLessThanOrEqual(40);
+});
+
+test.each([
+  { limit: { perSecond: 100, headers: false } },
+  { limit: { perSecond: 10, headers: false }, calls: 600 },
+])("an allowance that is not stated is found from the refusals: %j", (server) => {
+  const { timesIdeal, refused } = pace(server);
+  expect(timesIdeal).toBeLessThanOrEqual(1.25);
+  expect(refused).toBeLessThanOrEqual(50);
+});
+
+test.each([1, 8])("a server with %i slots is kept busy and not flooded", (slots) => {
+  const { timesIdeal, mostInFlight } = pace({ slots, calls: 200 * slots, medianMs: 200 });
+  expect(timesIdeal).toBeLessThanOrEqual(1.1);
+  expect(mostInFlight).toBeLessThanOrEqual(8 + 4 * slots);
+});
+
+test("a server that keeps up is sent all that is allowed", () => {
+  expect(pace({}).mostInFlight).toBe(512);
+});
