@@ -5,8 +5,9 @@
 // VENV (or SONDAGE_BENCH_PEERS) is a Python environment with `edsl[inference]` and `althing`, the current name of
 // synthpanel. Without one the peers are skipped. It prints Markdown, and exits with 1 if a target is missed.
 import { spawnSync } from "node:child_process";
-import { cpus, loadavg } from "node:os";
+import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { printTables } from "./run/print.mjs";
 import { bareSdk, peersIn, sondage } from "./run/subjects.mjs";
 import { workloads } from "./run/workloads.mjs";
 
@@ -28,23 +29,11 @@ if (flags.peers && !flags.isolated) {
 }
 
 const subjects = [sondage, bareSdk, ...(flags.peers ? peersIn(flags.peers) : [])];
-const load = loadavg()[0].toFixed(1);
+const load = loadavg()[0];
 const tables = [];
 for (const name of flags.only.split(",")) {
   if (!Object.hasOwn(workloads, name)) throw new Error(`--only takes ${Object.keys(workloads).join(", ")}.`);
   tables.push(await workloads[name](subjects, Number(flags.runs)));
 }
 
-const line = (cells) => console.log(`| ${cells.join(" | ")} |`);
-console.log(`${cpus().length} cores (${cpus()[0].model}), Node ${process.versions.node}, load ${load} at the start.`);
-let header;
-for (const { columns, rows } of tables) {
-  if (header !== columns.join()) {
-    header = columns.join();
-    console.log();
-    line([...columns, "Met"]);
-    line([...columns, "Met"].map(() => "---"));
-  }
-  for (const { cells, met } of rows) line([...cells, met === undefined ? "" : met ? "yes" : "**no**"]);
-}
-process.exitCode = tables.some(({ rows }) => rows.some(({ met }) => met === false)) ? 1 : 0;
+printTables(tables, load);

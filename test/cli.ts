@@ -25,10 +25,11 @@ export function scratch(files = {}, env = {}) {
       typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
     );
   }
-  /** Starts the command. Arguments are a list, or one string that is split at spaces. */
-  function start(args, more = {}) {
+  /** Starts the command, under a `launcher` if given. Arguments are a list, or one string that is split at spaces. */
+  function start(args, more = {}, launcher = []) {
     const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env, ...more } };
-    const child = spawn(process.execPath, [cliPath, ...(Array.isArray(args) ? args : args.split(" "))], options);
+    const [program, ...rest] = [...launcher, process.execPath, cliPath];
+    const child = spawn(program, [...rest, ...(Array.isArray(args) ? args : args.split(" "))], options);
     onTestFinished(() => void child.kill("SIGKILL"));
     const done = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
     return { child, done: done.then(([stdout, stderr, [code]]) => ({ code, stdout, stderr })) };

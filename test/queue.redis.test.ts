@@ -1,4 +1,5 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
+import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startServer } from "@sondage/llm/testing";
 import { expect, onTestFinished, test } from "vitest";
@@ -10,37 +11,33 @@ const CONCURRENT = 8;
 const MID_RUN = 40;
 
 /** Two workers and a run, each a process. Only the workers know where the provider is. */
-async function setUp({ study = branchingSurvey("openai:tiny"), answer = travelAnswer, redisFlags = [] } = {}) {
+async function setUp({ redisFlags = [] } = {}) {
   const redis = await startRedis(redisFlags);
-  const { promise: midRun, resolve } = withResolvers();
-  const calm = await startServer(answer);
+  const milestones = new EventEmitter();
+  const midRun = once(milestones, "mid-run");
+  const calm = await startServer(travelAnswer);
   const server = await startServer(
     (request) => {
-      if (request.index === MID_RUN) resolve();
-      return answer(request);
+      if (request.index === MID_RUN) milestones.emit("mid-run");
+      return travelAnswer(request);
     },
     { latencyMs: 40 },
   );
   onTestFinished(() => Promise.all([redis.close(), calm.close(), server.close()]));
-  const { start, sondage, read, json } = scratch({ "study.json": study });
+  const { start, sondage, read, json } = scratch({ "study.json": branchingSurvey("openai:tiny") });
   const workers = [1, 2].map(() => start(`worker --queue ${redis.url}`, server.env));
   await Promise.all(workers.map(({ child }) => once(child.stderr, "readable")));
   expect((await sondage("run study.json --out local", calm.env)).code).toBe(0);
   return {
-    ...{ redis, workers, midRun, server },
+    ...{ redis, workers, midRun },
     run: () => start(`run study.json --out queued --queue ${redis.url} --max-concurrent ${CONCURRENT}`),
     /** Returns how many calls were repeated. */
-    expectLocalResults(table = "responses.csv") {
-      expect(read(`queued/${table}`)).toBe(read(`local/${table}`));
+    expectLocalResults() {
+      expect(read("queued/responses.csv")).toBe(read("local/responses.csv"));
       expect(json("queued/summary.json")).toEqual(json("local/summary.json"));
       return server.stats.received - calm.stats.received;
     },
   };
-}
-
-function withResolvers() {
-  let resolve: () => void;
-  return { promise: new Promise<void>((done) => (resolve = done)), resolve };
 }
 
 test("killing a worker repeats only the calls that it had in hand", async () => {
@@ -92,4 +89,21 @@ test("a run with no worker says so", async () => {
   const { sondage } = scratch({ "study.json": branchingSurvey("openai:tiny") });
   const { code, stderr } = await sondage(`run study.json --queue ${redis.url}`);
   expect([code, stderr]).toEqual([1, expect.stringContaining("No worker for openai")]);
+});
+
+test.each(["conjoint", "materials", "focus-group"])("a %s study gives the tables of a local run", async (kind) => {
+  const [redis, server] = [await startRedis(), await startServer()];
+  onTestFinished(() => Promise.all([redis.close(), server.close()]));
+  const { start, sondage, read, path } = scratch();
+  await once(start(`worker --queue ${redis.url}`, server.env).child.stderr, "readable");
+  await sondage(`init ${kind}`);
+  const command = "run study.yaml --model openai:tiny --seed 110";
+  const local = await sondage(`${command} --out local`, server.env);
+  const calls = server.stats.received;
+  const queued = await sondage(`${command} --out queued --queue ${redis.url}`);
+  expect([queued.code, server.stats.received]).toEqual([local.code, 2 * calls]);
+  expect(calls).toBeGreaterThan(10);
+  for (const name of readdirSync(path("local")).filter((each) => /\.(csv|json)$/.test(each))) {
+    expect(read(`queued/${name}`), name).toBe(read(`local/${name}`));
+  }
 });

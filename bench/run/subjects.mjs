@@ -33,6 +33,7 @@ export function people(count) {
 }
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const CLI = here("../../apps/cli/dist/index.js");
 const readIfThere = (path) => (existsSync(path) ? readFileSync(path, "utf8") : "");
 
 function write(folder, name, value) {
@@ -50,7 +51,7 @@ export const sondage = {
     write(folder, "people.json", personas);
     const panel = { personas: "people.json", template: "{name}, {age}, {occupation}. {background}" };
     const study = write(folder, "study.json", { seed: 110, model: MODEL, panel, instrument: { items, ...instrument } });
-    const command = [process.execPath, here("../../apps/cli/dist/index.js"), "run", study, "--yes"];
+    const command = [process.execPath, CLI, "run", study, "--yes"];
     return { command, env: { OPENAI_BASE_URL: url } };
   },
   answers: (folder) => JSON.parse(readIfThere(join(folder, "study.run/summary.json")) || "{}").counts?.valid ?? 0,

@@ -14,7 +14,7 @@ function fill({ properties, enum: values }) {
   return values?.[0] ?? Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, fill(field)]));
 }
 
-function launch({ command, env }, folder) {
+export function launch({ command, env }, folder) {
   const timed = ["-c", 'TIMEFORMAT="%U %S"; time "$@"', "bash", ...command];
   const base = { PATH: process.env.PATH, HOME: folder, OPENAI_API_KEY: "benchmark-key" };
   // In a process group of its own, so that a kill reaches the program as well as the shell that times it.
@@ -29,17 +29,22 @@ function launch({ command, env }, folder) {
   return { done, kill: () => process.kill(-child.pid, "SIGKILL") };
 }
 
-/** With `killAfter`, the program is killed once the server has sent that many replies, and is then run again. */
-export async function trial(subject, setting, seed) {
-  const { personas = 200, medianMs = 0, errorShare = 0, killAfter, instrument, ...limits } = setting;
+/** A provider with log-normal latency, whose every reply is usable. */
+export function provider({ medianMs = 0, errorShare = 0, ...limits }, seed) {
   const random = randomFor(["bench", seed]);
-  const folder = mkdtempSync(join(tmpdir(), "sondage-bench-"));
   const script = ({ schema }) => {
     if (random() < errorShare) return { status: 500 };
     return schema ? JSON.stringify(fill(schema)) : "Agree";
   };
   const latencyMs = () => medianMs * Math.exp(0.5 * normalDraw(random));
-  const server = await startServer(script, { ...limits, latencyMs, record: false });
+  return startServer(script, { ...limits, latencyMs, record: false });
+}
+
+/** With `killAfter`, the program is killed once the server has sent that many replies, and is then run again. */
+export async function trial(subject, setting, seed) {
+  const { personas = 200, killAfter, instrument } = setting;
+  const folder = mkdtempSync(join(tmpdir(), "sondage-bench-"));
+  const server = await provider(setting, seed);
   const { stats } = server;
   try {
     const program = subject.prepare(folder, people(personas), server.url, instrument);

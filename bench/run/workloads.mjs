@@ -1,4 +1,5 @@
 // Each workload measures the programs and returns rows of a table, judged against the targets.
+import { shown } from "./print.mjs";
 import { ITEMS, sondage } from "./subjects.mjs";
 import { trial } from "./trial.mjs";
 
@@ -6,8 +7,6 @@ const LATENCY = { medianMs: 300 };
 const LIMITED = { ...LATENCY, rateLimit: { perSecond: 100 }, errorShare: 0.05 };
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-const shown = (value) =>
-  Number.isInteger(value) || value >= 100 ? Math.round(value).toLocaleString("en") : value.toPrecision(3);
 
 /** Each program's median figures. The programs take turns, so that a busy spell falls on all of them. */
 async function measure(label, subjects, setting, runs) {
@@ -57,6 +56,7 @@ export const workloads = {
     const small = await measure("Overhead", subjects, {}, runs);
     // The peers take minutes at this size, and cost no less for each answer than at the smaller one.
     const large = await measure("Overhead at 20,000", subjects.slice(0, 2), { personas: 2000 }, runs);
+    const packed = await measure("Ten items to a request", [sondage], { instrument: { items_per_request: 10 } }, 1);
     return table(subjects, [
       row("Overhead, CPU ms per answer at 2,000", subjects, small, "cpuMs"),
       row(
@@ -68,6 +68,17 @@ export const workloads = {
         (ours, bare) => ours <= bare,
       ),
       row("Request bytes per answer", subjects, small, "bytes"),
+      row(
+        "Request bytes per answer, ten items to a request",
+        subjects,
+        packed,
+        "bytes",
+        "≤ 250",
+        (ours) => ours <= 250,
+      ),
+      row("Overhead, answers lost", subjects, small, "lost", "0", () =>
+        [small, large, packed].every(([{ lost }]) => !lost),
+      ),
     ]);
   },
 

@@ -89,6 +89,7 @@ export class Meter {
     this.measured = full ? Math.max(this.measured, rate) : rate;
     if (full) this.anchor = to;
     // A long span averages out the noise. Halving it now and then lets a change of limit show.
-    else if (span > 2 * MINUTE_MS) this.anchor = { at: from.at + span / 2, supplied: (from.supplied + to.supplied) / 2 };
+    else if (span > 2 * MINUTE_MS)
+      this.anchor = { at: from.at + span / 2, supplied: (from.supplied + to.supplied) / 2 };
   }
 }

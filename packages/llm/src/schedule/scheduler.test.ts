@@ -24,13 +24,13 @@ test("the limit on concurrency holds over all models, through retries", async ()
 });
 
 test.each([
-  ["openai:tiny", { perSecond: 100, burst: 50 }],
-  ["anthropic:tiny", { perSecond: 100, burst: 50 }],
-  ["openai:tiny", { perSecond: 2500, burst: 1500, resource: "tokens" }],
+  ["openai:tiny", { perSecond: 20, burst: 40 }],
+  ["anthropic:tiny", { perSecond: 20, burst: 40 }],
+  ["openai:tiny", { perSecond: 500, burst: 1000, resource: "tokens" }],
 ])("%s: a stated allowance is kept to: %j", async (model, rateLimit) => {
   const server = await serve(() => "ok", { rateLimit, latencyMs: logNormal(50) });
-  expect(allOk(await run({ model, env: server.env }, questions(250)))).toBe(true);
-  expect(server.stats.rate_limited).toBeLessThanOrEqual(20);
+  expect(allOk(await run({ model, env: server.env }, questions(80)))).toBe(true);
+  expect(server.stats.rate_limited).toBeLessThanOrEqual(5);
 });
 
 test("an allowance that is not stated loses no call", async () => {
