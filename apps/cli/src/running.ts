@@ -53,7 +53,7 @@ export async function watchRun<Result>(
     const turn = output.outputFormat === "text" && spoken(event);
     if (turn) say(turn);
     if (event.type === "progress") bar?.update(event.progress);
-    if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model}.`);
+    if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model} (${event.reason}).`);
   };
   const transport =
     flags.queue === undefined

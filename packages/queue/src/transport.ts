@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, isInputError } from "@sondage/core";
 import type { Transport } from "@sondage/llm";
 import { lost } from "./protocol.ts";
-import type { QueueAddress } from "./redis.ts";
+import { type QueueAddress, shownAddress } from "./redis.ts";
 import { Session } from "./session.ts";
 
 /** Workers are often started together with the run. */
@@ -42,7 +42,7 @@ export async function queueTransport(address: QueueAddress): Promise<Transport> 
       try {
         return await (await current()).send(job, signal);
       } catch (error) {
-        if (isInputError(error)) return lost(error.message, false);
+        if (isInputError(error)) return lost(`Cannot reach the queue at ${shownAddress(address)}`, false);
         throw error;
       }
     },

@@ -39,7 +39,8 @@ export class Live {
     private readonly options: CheckedOptions,
   ) {
     const { maxConcurrent, retryDelayMs, timeoutMs } = options;
-    const onWait = (model: string, ms: number) => state.emit({ type: "waiting", model, seconds: Math.ceil(ms / 1000) });
+    const onWait = (model: string, ms: number, reason: string) =>
+      state.emit({ type: "waiting", model, seconds: Math.ceil(ms / 1000), reason });
     this.scheduler = new Scheduler({ maxConcurrent, retryDelayMs, timeoutMs, onWait });
     setMaxListeners(0, this.halting.signal);
   }

@@ -33,7 +33,7 @@ export type RunEvent =
   /** At most ten times a second, and once on closing. */
   | { type: "progress"; progress: Progress }
   /** A model's rate limit or outage holds all of its calls back for five seconds or more. */
-  | { type: "waiting"; model: string; seconds: number }
+  | { type: "waiting"; model: string; seconds: number; reason: string }
   | { type: "stopped"; stop: Stop }
   /** In dry mode, each request that would be sent. */
   | { type: "planned"; call: PlannedCall };

@@ -42,6 +42,8 @@ export class Lane {
   readonly flying = new Set<Ticket>();
   /** When the latest of the calls that were answered was sent. */
   answeredAsOf = 0;
+  /** The fault that holds its calls back, until one is answered again. */
+  trouble: Fault | undefined;
   private readonly held = new Set<Ticket>();
   private readonly first: Waiter[] = [];
   private readonly rest: Waiter[] = [];
@@ -156,6 +158,7 @@ export class Lane {
 
   private answered({ need, inFlight, at }: Ticket, latencyMs: number): void {
     this.answeredAsOf = Math.max(this.answeredAsOf, at);
+    this.trouble = undefined;
     this.health.answered();
     this.throttle.answered();
     this.window.answered(latencyMs, inFlight, need.output_tokens);
@@ -165,6 +168,7 @@ export class Lane {
 
   private failed(ticket: Ticket, fault: Fault, exhausted: boolean, now: number): void {
     if (fault.kind === "setting" || fault.kind === "starved") return;
+    this.trouble = fault;
     let pause = this.health.failed(fault, ticket);
     const asked = fault.retry_after_ms ?? DEFAULT_PAUSE * this.retryDelayMs;
     if (fault.kind === "timeout") this.window.halve();

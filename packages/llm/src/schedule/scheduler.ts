@@ -7,7 +7,7 @@ export interface SchedulerOptions {
   /** One deadline for every attempt, in place of those that are learned. */
   timeoutMs: number | undefined;
   /** Told when a model's calls are all held back for long. */
-  onWait(model: string, ms: number): void;
+  onWait(model: string, ms: number, reason: string): void;
 }
 
 /** The reason given to a ticket's signal when its deadline passes. */
@@ -104,7 +104,8 @@ export class Scheduler {
   private announce(lane: Lane, wait: number, now: number): void {
     if (wait < LONG_WAIT_MS || !Number.isFinite(wait) || lane.flying.size > 0 || now < this.quietUntil) return;
     this.quietUntil = now + wait;
-    this.options.onWait(lane.name, wait);
+    const outage = lane.health.probing && lane.trouble;
+    this.options.onWait(lane.name, wait, outage ? outage.message : "its rate limit");
   }
 
   /** Deadlines are worked out late, from all that is known by then. One sweep is also cheaper than a timer a call. */
