@@ -52,7 +52,8 @@ const flags = {
   host: "127.0.0.1",
   port,
   "ctx-size": 8192,
-  threads: availableParallelism(),
+  // On a busy machine, one thread is faster than several that wait for each other.
+  threads: process.env.LLAMA_ARG_THREADS ?? availableParallelism(),
 };
 const server = spawn(
   "llama-server",
