@@ -59,7 +59,7 @@ export function readLines(table: Table, items: readonly ClosedItem[]): { lines: 
       item,
       option: optionIndex(item, response(row), place),
       by: subgroupOf(variable(row), group(row), place),
-      share: shareIn(share(row), table, place),
+      share: shareIn(share(row), place),
       n: sizeIn(n(row), "n", table, place),
       effective_n: sizeIn(effective(row), "effective_n", table, place),
     });
@@ -81,19 +81,21 @@ function subgroupOf(variable: string, group: string, place: string): Subgroup | 
   throw new InputError(`${place}: a subgroup needs both group_variable and group. Leave both empty for everyone.`);
 }
 
-function shareIn(text: string, table: Table, place: string): number {
+function shareIn(text: string, place: string): number {
   const percent = text.endsWith("%");
-  const value = parseNumber(percent ? text.slice(0, -1) : text, table.decimal_comma);
+  // No share reaches a thousand, so a comma in one is a decimal mark.
+  const value = parseNumber(percent ? text.slice(0, -1) : text, text.includes(","));
   if (value !== undefined && value >= 0) return percent ? value / 100 : value;
   const fault = text === "" ? "is missing" : `is "${text}"`;
   throw new InputError(`${place}: the share ${fault}. Give a number from 0 to 1, or a percentage.`);
 }
 
 function sizeIn(text: string, name: string, table: Table, place: string): number | null {
-  const value = parseNumber(text, table.decimal_comma);
+  const thousands = table.decimal_comma ? /(?<=\d)[.\s](?=\d{3}\b)/g : /(?<=\d)[,\s](?=\d{3}\b)/g;
+  const value = parseNumber(text.replace(thousands, ""), table.decimal_comma);
   if (Number.isNaN(value)) return null;
   if (value !== undefined && value >= 0) return value;
   throw new InputError(
-    `${place}: ${name} is "${text}". Give a number of people in digits, with no thousands separator.`,
+    `${place}: ${name} is "${text}". Give a number of people in digits.`,
   );
 }

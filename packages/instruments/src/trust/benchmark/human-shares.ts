@@ -59,7 +59,7 @@ export function readBenchmark(data: BenchmarkData, instrument: Instrument, name 
     const guess = nearest(id, uncovered);
     return guess === undefined ? id : `${id} (did you mean ${guess}?)`;
   });
-  const warning = `${source} has rows for ${listed(names)}, which the instrument does not ask as a single-answer item.`;
+  const warning = `The benchmark has rows for ${listed(names)}, which the instrument does not ask as a single-answer item.`;
   return { name, entries, warnings: [`${warning} They were left out.`] };
 }
 

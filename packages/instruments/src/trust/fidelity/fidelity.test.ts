@@ -1,0 +1,71 @@
+import { range, weightedIndex } from "@sondage/core";
+import { expect, test } from "vitest";
+import { coverage } from "../../../../../test/coverage.ts";
+import { answer } from "../../../test/experiments.ts";
+import { picks, sharesOf } from "../../../test/trust.ts";
+import { benchmark, likert } from "../../index.ts";
+
+const SCALE = ["a", "b", "c", "d"];
+const scale = (id, more?) => likert(id, "How much?", SCALE, more);
+const named = (values) => Object.fromEntries(values.map((value, k) => [SCALE[k], value]));
+const people = [0.25, 0.35, 0.3, 0.1];
+const compare = (counts, shares = people, fields = {}) =>
+  benchmark(picks(named(counts)), { items: [scale("q")] }, sharesOf(named(shares), fields));
+
+test("each measure matches SciPy's jensenshannon, wasserstein_distance, kendalltau and rv_discrete", () => {
+  const { scores } = compare([10, 20, 40, 30]).fidelity.overall;
+  const expected = { total_variation: 0.3, jensen_shannon: 0.08181184423184892, ordinal_distance: 0.21666666666666667, rank_agreement: 0, spread_ratio: 1.001407460232073, parity: 0.7090940778840755 };
+  for (const [name, value] of Object.entries(expected)) expect(scores[name].panel.estimate, name).toBeCloseTo(value, 10);
+  expect(scores.total_variation.uniform.estimate).toBeCloseTo(0.15, 12);
+  expect(scores.jensen_shannon.uniform.estimate).toBeCloseTo(0.031634965349330704, 10);
+});
+
+test("a don't know counts as an answer, and not as a point of the scale", () => {
+  const form = { items: [scale("q", { dont_know: "unsure" })] };
+  const result = benchmark(picks({ ...named([25, 35, 30, 10]), unsure: 100 }), form, sharesOf(named(people)));
+  const { total_variation, ordinal_distance } = result.fidelity.overall.scores;
+  expect(total_variation.panel.estimate).toBeCloseTo(0.5, 12);
+  expect(ordinal_distance.panel.estimate).toBeCloseTo(0, 12);
+});
+
+test("the noise floor is that of both samples' sizes, and repeats of a person add nothing", () => {
+  const floor = (result) => result.fidelity.overall.scores.total_variation.noise.estimate;
+  const expected = (size) => people.reduce((sum, p) => sum + Math.sqrt((p * (1 - p)) / (2 * Math.PI * size)), 0);
+  expect(floor(compare([50, 50, 50, 50])) / expected(200)).toBeCloseTo(1, 1);
+  expect(floor(compare([50, 50, 50, 50], people, { n: 900, effective_n: 200 })) / expected(100)).toBeCloseTo(1, 1);
+  const repeated = picks(named([500, 500, 500, 500])).map((row, i) => ({ ...row, source_id: String(i % 200) }));
+  expect(floor(benchmark(repeated, { items: [scale("q")] }, sharesOf(named(people)))) / expected(200)).toBeCloseTo(1, 1);
+});
+
+test.each([
+  ["beat", [250, 350, 300, 100], /as close to people as samples of this size can show/],
+  ["beat", [1000, 1400, 1000, 600], /differs from people by more than chance/],
+  ["cannot_tell", [2, 4, 3, 1], /cannot be told from guessing/],
+  ["did_not_beat", [0, 0, 20, 80], /did not beat guessing/],
+])("the verdict is %s for %j", (outcome, counts, headline) => {
+  expect(compare(counts).verdict).toMatchObject({ outcome, headline: expect.stringMatching(headline) });
+});
+
+test("a panel that only knows the typical shape does not pass for one that read the questions", () => {
+  const shapes = [[0.5, 0.3, 0.1, 0.1], [0.6, 0.2, 0.1, 0.1], [0.5, 0.2, 0.2, 0.1], [0.6, 0.3, 0.05, 0.05]];
+  const items = shapes.map((_, i) => scale(`q${i}`));
+  const rows = items.flatMap(({ id }) => picks(named([400, 400, 100, 100]), { item_id: id }));
+  const result = benchmark(rows, { items }, shapes.flatMap((shape, i) => sharesOf(named(shape), { item_id: `q${i}` })));
+  // The other three items average 0.567, 0.233, 0.117 and 0.083.
+  expect(result.fidelity.items[0].scores.total_variation.blind.estimate).toBeCloseTo(0.25 / 3, 12);
+  expect(result.verdict.headline).toBe("The panel beat an even guess, but not one that never reads the question.");
+});
+
+test.each([
+  ["a perfect model", people, 0],
+  ["a slightly wrong one", [0.3, 0.35, 0.25, 0.1], 0.05],
+  ["a collapsed one", [0.02, 0.9, 0.08, 0], 0.55],
+])("intervals cover the true distance of %s", (_, model, distance) => {
+  coverage((random) => {
+    const rows = range(60).map((i) => answer(i, { response: SCALE[weightedIndex(model, random)], weight: 0.5 + random() }));
+    const drawn = range(300).map(() => weightedIndex(people, random));
+    const seen = SCALE.map((_, k) => drawn.filter((pick) => pick === k).length / drawn.length);
+    const { overall } = benchmark(rows, { items: [scale("q")] }, sharesOf(named(seen), { n: drawn.length })).fidelity;
+    return { distance: [overall.scores.total_variation.panel, distance], lead: [overall.over_uniform, 0.15 - distance] };
+  });
+});
