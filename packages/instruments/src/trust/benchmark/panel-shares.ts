@@ -46,6 +46,15 @@ export function tallyOver(answers: SurveyAnswers): Tally {
     for (const [index, block] of blocks.entries()) {
       for (const [k, share] of shares.entries()) block[k] = (block[k]! - share * blockWeights[index]!) / total;
     }
-    return { shares, blocks, n: met.length, effective_n: total ** 2 / squares, weight: total };
+    const panel = { shares, blocks, n: met.length, effective_n: total ** 2 / squares, weight: total };
+    return valid.some(({ answer }) => answer.probabilities) ? { ...panel, picks: equivalentPicks(panel) } : panel;
   };
+}
+
+/** Stated chances vary less than picks do. Judged as picks, their real gaps from people would pass for noise. */
+function equivalentPicks({ shares, blocks, effective_n }: PanelShares): number {
+  const squares = (values: readonly number[]): number => values.reduce((sum, value) => sum + value ** 2, 0);
+  // One more persona could have answered anything.
+  const variance = squares(blocks.flat()) + 1 / (effective_n + 1) ** 2;
+  return Math.max(effective_n, (1 - squares(shares)) / variance);
 }

@@ -5,6 +5,8 @@ export interface SampleShares {
   shares: Shares;
   /** Kish's effective size; `null` when it is not known, and the shares are then taken as exact. */
   effective_n: number | null;
+  /** Where chances were stated: the number of single picks that would be as precise. */
+  picks?: number;
 }
 
 export interface PanelShares extends SampleShares {
@@ -27,7 +29,7 @@ export interface Comparison {
   human: SampleShares;
 }
 
-export const sizeOf = (sample: SampleShares): number => sample.effective_n ?? Number.POSITIVE_INFINITY;
+export const sizeOf = (sample: SampleShares): number => sample.picks ?? sample.effective_n ?? Number.POSITIVE_INFINITY;
 
 /** The standard error of the gap in one share between two samples of the same population. */
 export function chanceGap(share: number, { panel, human }: Comparison): number {

@@ -46,6 +46,12 @@ test.each([
   expect(compare(counts).verdict).toMatchObject({ outcome, headline: expect.stringMatching(headline) });
 });
 
+test("stated chances are held to their own, lower, noise floor", () => {
+  const rows = range(60).map((i) => answer(i, { response: "b", probabilities: named([0.28, 0.37, 0.27, 0.08]) }));
+  const { verdict } = benchmark(rows, { items: [scale("q")] }, sharesOf(named(people)));
+  expect(verdict.headline).toContain("differs from people by more than chance");
+});
+
 test("a panel that only knows the typical shape does not pass for one that read the questions", () => {
   const shapes = [[0.5, 0.3, 0.1, 0.1], [0.6, 0.2, 0.1, 0.1], [0.5, 0.2, 0.2, 0.1], [0.6, 0.3, 0.05, 0.05]];
   const items = shapes.map((_, i) => scale(`q${i}`));
@@ -56,16 +62,25 @@ test("a panel that only knows the typical shape does not pass for one that read 
   expect(result.verdict.headline).toBe("The panel beat an even guess, but not one that never reads the question.");
 });
 
+const pick = (model, random) => ({ response: SCALE[weightedIndex(model, random)] });
+
+function chances(model, random) {
+  const own = weightedIndex(model, random);
+  return { response: SCALE[own], probabilities: named(model.map((share, k) => 0.7 * share + 0.3 * Number(k === own))) };
+}
+
 test.each([
   ["a perfect model", people, 0],
   ["a slightly wrong one", [0.3, 0.35, 0.25, 0.1], 0.05],
   ["a collapsed one", [0.02, 0.9, 0.08, 0], 0.55],
-])("intervals cover the true distance of %s", (_, model, distance) => {
-  coverage((random) => {
-    const rows = range(60).map((i) => answer(i, { response: SCALE[weightedIndex(model, random)], weight: 0.5 + random() }));
+  ["one that states chances", [0.3, 0.35, 0.25, 0.1], 0.05, chances],
+])("intervals cover the true distance of %s", (_, model, distance, answerOf = pick) => {
+  function study(random) {
+    const rows = range(60).map((i) => answer(i, { ...answerOf(model, random), weight: 0.5 + random() }));
     const drawn = range(300).map(() => weightedIndex(people, random));
-    const seen = SCALE.map((_, k) => drawn.filter((pick) => pick === k).length / drawn.length);
+    const seen = SCALE.map((_, k) => drawn.filter((each) => each === k).length / drawn.length);
     const { overall } = benchmark(rows, { items: [scale("q")] }, sharesOf(named(seen), { n: drawn.length })).fidelity;
     return { distance: [overall.scores.total_variation.panel, distance], lead: [overall.over_uniform, 0.15 - distance] };
-  });
+  }
+  coverage(study, 400);
 });
