@@ -42,12 +42,18 @@ interface Corrected {
   gain?: Gain;
 }
 
+export const answersTo = (id: string, sides: Stack["sides"]): ItemAnswers[] =>
+  sides.map(({ items }) => items.find(({ item }) => item.id === id)!);
+
+/** A run that stopped has asked the first rows of a file that may be sorted, so its predictions cannot be used yet. */
+export const isUnfinished = (sides: ItemAnswers[]): boolean => sides.some(({ counts }) => counts.failed + counts.pending > 0);
+
 /** One item's shares, mean and treatment effects. */
 export function correctItem(
   stack: Stack,
   { item_id: term, answers: given }: PilotAnswers["items"][number],
 ): Corrected[] {
-  const sides = stack.sides.map(({ items }) => items.find(({ item }) => item.id === term)!);
+  const sides = answersTo(term, stack.sides);
   const factors = factorsOf(sides[0]!.question.experiment).map((factor) => ({
     ...factor,
     codes: armCodes(stack, factor, sides),
@@ -124,6 +130,7 @@ function predictionsOf(stack: Stack, sides: ItemAnswers[], read: (answer: Answer
   const totals = new Float64Array(stack.sample.design.length);
   const weights = new Float64Array(totals.length);
   for (const [side, { valid }] of sides.entries()) {
+    if (side === 0 && isUnfinished(sides)) continue;
     const factors = blendFactors(valid, stack.sides[side]!);
     for (const { persona, model, answer } of valid) {
       const [row, value] = [persona + side * stack.people, read(answer)];

@@ -1,9 +1,9 @@
 import { type Analysis, InputError, range } from "@sondage/core";
 import { mixedSample, rowsByLevel } from "@sondage/stats";
 import type { SurveyAnswers } from "../../summary/answers.ts";
-import { counted } from "../words.ts";
-import { correctItem, type Stack } from "./correct-item.ts";
-import { addedLittle, correctionWarnings, type Gain } from "./corrected-rows.ts";
+import { counted, listed } from "../words.ts";
+import { answersTo, correctItem, isUnfinished, type Stack } from "./correct-item.ts";
+import { addedLittle, correctionWarnings, type Gain, mainGains } from "./corrected-rows.ts";
 import type { Pilot } from "./pilot.ts";
 import type { Balance, PilotSample } from "./pilot-weights.ts";
 
@@ -14,8 +14,10 @@ export interface Correction extends Analysis {
   people: number;
   /** Personas of the panel that are not themselves in the pilot. */
   personas: number;
-  /** For each item and group, of its shares where it has them. */
+  /** For each item, of its shares where it has them. */
   gains: Gain[];
+  /** The same within each arm and subgroup. */
+  group_gains: Gain[];
   /** The model added almost nothing to any item. */
   slight: boolean;
   /** The attributes within whose levels it also corrects. */
@@ -60,27 +62,28 @@ export function correctSurvey(answers: SurveyAnswers, predicted: SurveyAnswers, 
   };
   const results = pilot.answers.items.flatMap((item) => correctItem(stack, item));
   const gains = results.flatMap((result) => result.gain ?? []);
+  const main = mainGains(gains);
   return {
     sample: pilot.sample,
     assumption: ASSUMPTIONS[pilot.sample],
     people,
     personas: weights.slice(people).filter((weight) => weight > 0).length,
     estimates: results.flatMap((result) => result.estimates),
-    gains,
-    slight: gains.every(addedLittle),
+    gains: main,
+    group_gains: gains.filter((gain) => !main.includes(gain)),
+    slight: main.every(addedLittle),
     by: pilot.subgroups.map(({ name }) => name),
     balance: pilot.balance,
-    warnings: [...pilot.warnings, ...unpredictedWarnings(predicted, pilot), ...correctionWarnings(gains)],
+    warnings: [...pilot.warnings, ...predictionWarnings(stack, pilot), ...correctionWarnings(gains)],
   };
 }
 
-function unpredictedWarnings(predicted: SurveyAnswers, pilot: Pilot): string[] {
-  const lacking = pilot.answers.items.reduce((sum, { item_id }) => {
-    const { invalid, refused, failed, pending } = predicted.items.find(({ item }) => item.id === item_id)!.counts;
-    return sum + invalid + refused + failed + pending;
-  }, 0);
-  if (lacking === 0) return [];
+function predictionWarnings({ sides }: Stack, { answers }: Pilot): string[] {
+  const items = answers.items.map(({ item_id }) => answersTo(item_id, sides));
+  const unfinished = items.filter(isUnfinished).map(([own]) => own!.item.id);
+  const unusable = items.reduce((sum, [own]) => sum + own!.counts.invalid + own!.counts.refused, 0);
   return [
-    `The pilot's personas gave no usable answer ${counted(lacking, "time")}. Those people's own answers still count.`,
-  ];
+    unfinished.length > 0 && `Calls for ${listed(unfinished)} are still unanswered, so for now the corrected figures are the people's own.`,
+    unusable > 0 && `The pilot's personas gave no usable answer ${counted(unusable, "time")}. Those people's own answers still count.`,
+  ].filter((warning) => warning !== false);
 }

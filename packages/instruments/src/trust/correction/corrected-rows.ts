@@ -63,11 +63,18 @@ const SLIGHT_GAIN = 1.05;
 
 export const addedLittle = ({ worth, people }: Gain): boolean => worth <= people * SLIGHT_GAIN;
 
+/** Those for everyone; or, where unequal arms were not pooled, all there are. */
+export function mainGains(gains: readonly Gain[]): Gain[] {
+  const answered = gains.filter((gain) => gain.people > 0);
+  const pooled = new Set(answered.filter((gain) => gain.group === null).map((gain) => gain.term));
+  return answered.filter((gain) => gain.group === null || !pooled.has(gain.term));
+}
+
 export function correctionWarnings(gains: readonly Gain[]): string[] {
   const name = ({ term, group }: Gain): string => (group === null ? term : `${term} (${group})`);
   const none = gains.filter((gain) => gain.people === 0);
   const few = gains.filter((gain) => gain.people > 0 && gain.people < FEW_PEOPLE);
-  const slight = gains.filter((gain) => gain.group === null && gain.people > 0 && addedLittle(gain));
+  const slight = mainGains(gains).filter(addedLittle);
   const warnings: [Gain[], (names: string) => string][] = [
     [none, (names) => `No person answered ${names}, so there is no corrected figure.`],
     [few, (names) => `Fewer than ${FEW_PEOPLE} people answered ${names}, so those intervals may be too narrow.`],

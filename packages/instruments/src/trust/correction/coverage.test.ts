@@ -13,12 +13,18 @@ import { collectAnswers, correctSurvey, likert, preparePilot } from "../../index
 const SCALE = ["low", "middle", "high"];
 const GRADUATES = 0.35;
 const PEOPLE = 200;
-const PERSONAS = 600;
+const PERSONAS = 400;
 
 const truth = (graduate, old, treated) => 0.1 + 0.45 * graduate + 0.2 * old + 0.15 * treated;
 const belief = (graduate, old, treated) => 0.35 + 0.25 * graduate + 0.1 * old + 0.3 * treated;
 const LOW = 0.08;
 const pointFor = (high, draw) => (draw < high ? 2 : draw < 1 - LOW ? 1 : 0);
+
+const plain = { items: [likert("q", "How much?", SCALE)] };
+const experiment = {
+  experiments: [{ id: "e", arms: { control: "Nothing.", treated: "A leaflet." } }],
+  items: [likert("q", "How much?", SCALE, { experiment: "e" })],
+};
 
 function someone(random, graduates) {
   const [graduate, old] = [Number(random() < graduates), Number(random() < 0.5)];
@@ -26,10 +32,7 @@ function someone(random, graduates) {
 }
 
 function study(random, { sample, graduates = GRADUATES, weightOf = () => 1, arms = false, failing = 0, sources = PERSONAS }) {
-  const instrument = {
-    ...(arms && { experiments: [{ id: "e", arms: { control: "Nothing.", treated: "A leaflet." } }] }),
-    items: [likert("q", "How much?", SCALE, arms ? { experiment: "e" } : {})],
-  };
+  const instrument = arms ? experiment : plain;
   const armOf = (i) => (arms && i % 2 ? "treated" : "control");
   const predict = ({ graduate, old }, i) => {
     // Mostly settled by who the persona is, so that it tracks people although its level is wrong.

@@ -41,6 +41,13 @@ test("a failed prediction never drops a person", () => {
   expect(warnings.join()).toContain("no usable answer 30 times");
 });
 
+test("predictions for only the first rows of a sorted pilot are not used", () => {
+  const stopped = ({ cohort }, i) => ({ response: cohort === "young" ? "bus" : "road", status: i >= 70 && i < 100 ? "pending" : "valid" });
+  const { bus, warnings } = corrected(prepared(people(100, 60)), stopped);
+  expect(bus("corrected").estimate).toBe(0.56);
+  expect(warnings.join()).toContain("still unanswered");
+});
+
 test("says when the model added almost nothing", () => {
   const result = corrected(prepared(people(100, 50)), (_, i) => ({ response: i % 2 ? "bus" : "road" }));
   expect(result.slight).toBe(true);

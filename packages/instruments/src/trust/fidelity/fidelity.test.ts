@@ -7,10 +7,11 @@ import { benchmark, likert } from "../../index.ts";
 
 const SCALE = ["a", "b", "c", "d"];
 const scale = (id, more?) => likert(id, "How much?", SCALE, more);
+const single = { items: [scale("q")] };
 const named = (values) => Object.fromEntries(values.map((value, k) => [SCALE[k], value]));
 const people = [0.25, 0.35, 0.3, 0.1];
 const compare = (counts, shares = people, fields = {}) =>
-  benchmark(picks(named(counts)), { items: [scale("q")] }, sharesOf(named(shares), fields));
+  benchmark(picks(named(counts)), single, sharesOf(named(shares), fields));
 
 test("each measure matches SciPy's jensenshannon, wasserstein_distance, kendalltau and rv_discrete", () => {
   const { scores } = compare([10, 20, 40, 30]).fidelity.overall;
@@ -34,7 +35,7 @@ test("the noise floor is that of both samples' sizes, and repeats of a person ad
   expect(floor(compare([50, 50, 50, 50])) / expected(200)).toBeCloseTo(1, 1);
   expect(floor(compare([50, 50, 50, 50], people, { n: 900, effective_n: 200 })) / expected(100)).toBeCloseTo(1, 1);
   const repeated = picks(named([500, 500, 500, 500])).map((row, i) => ({ ...row, source_id: String(i % 200) }));
-  expect(floor(benchmark(repeated, { items: [scale("q")] }, sharesOf(named(people)))) / expected(200)).toBeCloseTo(1, 1);
+  expect(floor(benchmark(repeated, single, sharesOf(named(people)))) / expected(200)).toBeCloseTo(1, 1);
 });
 
 test.each([
@@ -48,7 +49,7 @@ test.each([
 
 test("stated chances are held to their own, lower, noise floor", () => {
   const rows = range(60).map((i) => answer(i, { response: "b", probabilities: named([0.28, 0.37, 0.27, 0.08]) }));
-  const { verdict } = benchmark(rows, { items: [scale("q")] }, sharesOf(named(people)));
+  const { verdict } = benchmark(rows, single, sharesOf(named(people)));
   expect(verdict.headline).toContain("differs from people by more than chance");
 });
 
@@ -79,7 +80,7 @@ test.each([
     const rows = range(60).map((i) => answer(i, { ...answerOf(model, random), weight: 0.5 + random() }));
     const drawn = range(300).map(() => weightedIndex(people, random));
     const seen = SCALE.map((_, k) => drawn.filter((each) => each === k).length / drawn.length);
-    const { overall } = benchmark(rows, { items: [scale("q")] }, sharesOf(named(seen), { n: drawn.length })).fidelity;
+    const { overall } = benchmark(rows, single, sharesOf(named(seen), { n: drawn.length })).fidelity;
     return { distance: [overall.scores.total_variation.panel, distance], lead: [overall.over_uniform, 0.15 - distance] };
   }
   coverage(study, 400);

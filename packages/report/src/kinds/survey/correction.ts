@@ -12,7 +12,7 @@ const SERIES = { corrected: "Corrected", human: "People alone", synthetic: "Mode
 const series = (row: Estimate): string => SERIES[row.source!];
 
 export function correctionVerdict({ people, gains, assumption, sample, slight }: Correction): Verdict {
-  const ratios = gains.filter((gain) => gain.people > 0).map((gain) => gain.worth / gain.people);
+  const ratios = gains.map((gain) => gain.worth / gain.people);
   const [least, most] = [Math.min(...ratios), Math.max(...ratios)].map((ratio) =>
     formatPercent(Math.max(0, ratio - 1), 0),
   );
@@ -33,7 +33,7 @@ function chartsOf(estimates: Estimate[]): Block[] {
     const heading = rows.some((row) => row.group) ? (row: Estimate) => row.group ?? "Everyone" : undefined;
     const common = { series, heading, label: (row: Estimate) => row.level ?? "Mean" };
     if (reference === undefined) return estimateChart(rows, { ...common, unit: level === null ? "number" : "percent" });
-    const axis = "Difference from the first arm";
+    const axis = "Difference from the first arm or level";
     return estimateChart(rows, { ...common, unit: level === null ? "number" : "points", reference: 0, axis });
   });
 }
@@ -45,6 +45,11 @@ function itemCard({ id, text }: Item, estimates: Estimate[], { by }: Correction)
   if (subgroups.length > 0) blocks.push({ type: "details", title: `By ${by.join(", ")}`, blocks: chartsOf(subgroups) });
   blocks.push({ type: "details", title: "Figures", blocks: [estimateTable(estimates)] });
   return { type: "card", title: text, note: id, blocks };
+}
+
+function gainBlocks({ gains, group_gains }: Correction): Block[] {
+  const groups: Block = { type: "details", title: "In each group", blocks: [gainTable(group_gains)] };
+  return group_gains.length > 0 ? [gainTable(gains), groups] : [gainTable(gains)];
 }
 
 function balanceTable({ balance }: Correction): Grid {
@@ -77,7 +82,7 @@ export function correctionSections(correction: Correction, estimates: Estimate[]
     {
       title: "What the model added",
       note: "Worth is how many people it would take to be as precise without the model. A weight of 0 ignores the model.",
-      blocks: [gainTable(correction.gains)],
+      blocks: gainBlocks(correction),
     },
     { title: "The pilot against the panel", note: correction.assumption, detail: true, blocks: balance },
   ].filter((section) => section.blocks.length > 0);
