@@ -1,10 +1,10 @@
 const MOST_LISTED = 5;
 
 /** "a, b and c", or the first few "and 12 more". */
-export function listed(names: readonly string[]): string {
+export function listed(names: readonly string[], type: Intl.ListFormatType = "conjunction"): string {
   const shown =
     names.length > MOST_LISTED ? [...names.slice(0, MOST_LISTED), `${names.length - MOST_LISTED} more`] : names;
-  return new Intl.ListFormat("en-GB").format(shown);
+  return new Intl.ListFormat("en-GB", { type }).format(shown);
 }
 
 /** A share, or a gap between shares, in whole percentage points where that loses little. */

@@ -65,7 +65,7 @@ function headlineOf({ overall }: Fidelity): string {
 
 function distanceLine({ overall, items }: Fidelity): string {
   const { panel, uniform, blind, noise } = overall.scores.total_variation;
-  const guesses = blind ? `, a guess of the typical shape ${points(blind.estimate)},` : ",";
+  const guesses = blind ? `, for a guess that never reads the question ${points(blind.estimate)},` : ",";
   return (
     `${items.length > 1 ? "On the average item, " : ""}${points(panel.estimate)} in 100 answers would have to change to match people ` +
     `(95% interval ${points(panel.ci_low)} to ${points(panel.ci_high)}). For an even guess it is ${points(uniform.estimate)}` +
@@ -83,7 +83,7 @@ function failureLine(items: ItemFidelity[]): string | null {
   const distance = (item: ItemFidelity) => item.scores.total_variation.panel;
   const worstFirst = items.toSorted((a, b) => distance(b).estimate - distance(a).estimate);
   const named = (which: ItemFidelity[]) =>
-    listed(which.map((item) => `${item.item_id} (${points(distance(item).estimate)})`));
+    listed(which.map((item) => `${item.item_id} (${points(distance(item).estimate)} in 100)`));
   const worse = worstFirst.filter((item) => item.over_uniform.outcome === "did_not_beat");
   if (worse.length > 0)
     return `It did worse than an even guess on ${worse.length} of ${items.length} items: ${named(worse)}.`;

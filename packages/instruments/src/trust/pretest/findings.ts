@@ -68,11 +68,11 @@ function replyFindings({ item_id, counts }: ItemAudit): Finding[] {
   return findings;
 }
 
-function shapeFindings(item: ClosedItem, { shares, n }: PanelShares): Finding[] {
+function shapeFindings(item: ClosedItem, { shares }: PanelShares): Finding[] {
   const { id: item_id, options } = item;
   const scale = scaleOf(item);
   const findings: Finding[] = [];
-  const quoted = (places: number[]): string => listed(places.map((place) => `"${options[place]}"`));
+  const quoted = (places: number[]): string => listed(places.map((place) => `"${options[place]}"`), "disjunction");
   const places = [...options.keys()];
   const offScale = scale ? places.filter((place) => !scale.includes(place)) : [];
 
@@ -80,12 +80,12 @@ function shapeFindings(item: ClosedItem, { shares, n }: PanelShares): Finding[] 
     (place) => shares[place]! < Math.min(UNUSED, 0.1 / options.length) && !offScale.includes(place),
   );
   if (unused.length > 0) {
-    const who = unused.every((place) => shares[place] === 0) ? "None" : "Almost none";
+    const who = unused.every((place) => shares[place] === 0) ? "No" : "Almost no";
     const check = "Models shun rare answers, so ask people before dropping an option.";
     findings.push({
       item_id,
       kind: "unused_options",
-      text: `${who} of ${counted(n, "persona")} chose ${quoted(unused)}.`,
+      text: `${who} persona chose ${quoted(unused)}.`,
       check,
     });
   }

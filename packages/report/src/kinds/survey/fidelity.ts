@@ -27,8 +27,11 @@ const OUTCOMES: Record<Outcome, string> = {
 
 const AXIS = "Share of answers that would have to change to match people. Less is better.";
 
-const figure = (value: Bounded | null | undefined): string =>
-  value ? `${formatNumber(value.estimate)} (${formatNumber(value.ci_low)} to ${formatNumber(value.ci_high)})` : "–";
+function figure(value: Bounded | null): string {
+  if (!value) return "–";
+  const [estimate, low, high] = [value.estimate, value.ci_low, value.ci_high].map((each) => formatNumber(each));
+  return low === high ? estimate! : `${estimate} (${low} to ${high})`;
+}
 
 const lead = (advantage: Advantage | null): string =>
   advantage ? `${formatValue(advantage.estimate, "points")} (${formatInterval(advantage, "points")})` : "–";
