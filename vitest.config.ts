@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 
 const packages = fileURLToPath(new URL("packages", import.meta.url));
 
-/** Suites that need more than Node, by file name: `NAME.SUITE.test.ts`. */
-const suites = ["reference", "browser", "redis", "office", "model", "install"];
+/** Suites that need more than Node or take minutes, by file name: `NAME.SUITE.test.ts`. */
+const suites = ["reference", "browser", "redis", "office", "model", "simulation", "install"];
 
 const suite = (name: string, include: string, exclude: string[] = []) => ({
   extends: true as const,

@@ -25,7 +25,16 @@ function run(elicit) {
   const study = cfpbStudy({ n: Number(process.env.PERSONAS ?? n), keep, elicit, ...settings });
   const [file, out] = [path(`fidelity.run/${elicit}.json`), path(`fidelity.run/${elicit}`)];
   writeFileSync(file, JSON.stringify({ ...study, model: MODEL }));
-  const command = [process.execPath, path("../apps/cli/dist/index.js"), "run", file, "--out", out, "--max-concurrent", "1"];
+  const command = [
+    process.execPath,
+    path("../apps/cli/dist/index.js"),
+    "run",
+    file,
+    "--out",
+    out,
+    "--max-concurrent",
+    "1",
+  ];
   const { status } = spawnSync(process.execPath, [path("../scripts/with-local-model.mjs"), ...command], {
     env: { ...process.env, ...env },
     stdio: ["ignore", "ignore", "inherit"],
@@ -37,11 +46,14 @@ function run(elicit) {
 }
 
 const figure = (score) => score?.estimate.toFixed(2) ?? "–";
-const bounded = (score) => (score ? `${figure(score)} (${score.ci_low.toFixed(2)} to ${score.ci_high.toFixed(2)})` : "–");
+const bounded = (score) =>
+  score ? `${figure(score)} (${score.ci_low.toFixed(2)} to ${score.ci_high.toFixed(2)})` : "–";
 
 function rowsOf(elicit, { counts, benchmark: { fidelity, verdict } }) {
   const asked = counts.valid + counts.invalid + counts.refused;
-  console.error(`${elicit}: ${counts.valid} of ${asked} valid, ${fidelity?.items.length ?? 0} items. ${verdict.headline}`);
+  console.error(
+    `${elicit}: ${counts.valid} of ${asked} valid, ${fidelity?.items.length ?? 0} items. ${verdict.headline}`,
+  );
   return Object.entries(fidelity?.overall.scores ?? {}).map(([measure, { panel, uniform, blind, noise }]) => [
     ...[elicit, measure, bounded(panel)],
     ...[uniform, blind, noise].map(figure),

@@ -13,7 +13,12 @@ export const FIELDS = ["age_group", "gender", "race_ethnicity", "education", "ho
 export function cfpbStudy({ n, keep = () => true, ...settings }) {
   const items = JSON.parse(readFileSync(data("benchmark/items.json"), "utf8"))
     .filter(keep)
-    .map(({ item_id, text, options, ordered }) => ({ id: item_id, type: ordered ? "likert" : "choice", text, options }));
+    .map(({ item_id, text, options, ordered }) => ({
+      id: item_id,
+      type: ordered ? "likert" : "choice",
+      text,
+      options,
+    }));
   return {
     title: "Financial well-being",
     seed: 110,

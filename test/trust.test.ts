@@ -23,7 +23,10 @@ test("every output says what unbenchmarked shares describe, and adding a benchma
   const { server, project, summary } = await setUp({ "study.json": study, "people.csv": people });
   const { stdout } = await project.sondage("run study.json");
   await project.sondage("report study.run --out report.md");
-  for (const output of [stdout, ...["report.md", "study.run/report.html", "study.run/summary.json"].map(project.read)]) {
+  for (const output of [
+    stdout,
+    ...["report.md", "study.run/report.html", "study.run/summary.json"].map(project.read),
+  ]) {
     expect(output).toMatch(/not\s+a\s+population/);
   }
   expect(summary().benchmark.state).toBe("none");
@@ -31,7 +34,12 @@ test("every output says what unbenchmarked shares describe, and adding a benchma
   project.write("study.json", { ...study, benchmark: { file: "people.csv", name: "<b>City</b>" } });
   expect((await project.sondage("run study.json")).code).toBe(0);
   expect(server.requests).toHaveLength(40);
-  expect(summary().benchmark).toMatchObject({ state: "full", items_covered: 1, items_total: 1, max_dev: expect.closeTo(0.105, 12) });
+  expect(summary().benchmark).toMatchObject({
+    state: "full",
+    items_covered: 1,
+    items_total: 1,
+    max_dev: expect.closeTo(0.105, 12),
+  });
   const html = project.read("study.run/report.html");
   expect(html).toContain("cannot be told from guessing");
   expect(html).not.toContain("<b>City");
@@ -61,7 +69,10 @@ test("a pilot's personas get their people's arms, and nothing that those people 
     items: [{ ...study.instrument.items[0], experiment: "news" }],
   };
   const pilotOf = (pick) =>
-    ["Cohort,news_arm,fund,remark", ...range(60).map((i) => `${i % 2 ? "Young" : "older"},${i % 4 < 2 ? "calm" : "alarm"},${pick(i)},secret`)].join("\r\n");
+    [
+      "Cohort,news_arm,fund,remark",
+      ...range(60).map((i) => `${i % 2 ? "Young" : "older"},${i % 4 < 2 ? "calm" : "alarm"},${pick(i)},secret`),
+    ].join("\r\n");
   const { server, project, summary } = await setUp({
     "study.json": { ...study, instrument, correct: { file: "pilot.csv", sample: "random" } },
     "pilot.csv": pilotOf((i) => (i % 4 === 1 ? "transit" : "roads")),
@@ -71,13 +82,17 @@ test("a pilot's personas get their people's arms, and nothing that those people 
   expect(server.requests.filter(({ text }) => text.includes("secret"))).toEqual([]);
   const arms = project.read("study.run/pilot_responses.csv").match(/calm|alarm/g);
   expect(arms).toEqual(range(60).map((i) => (i % 4 < 2 ? "calm" : "alarm")));
-  const effect = (source) => summary().estimates.find((row) => row.quantity === `${source}_effect` && row.level === "transit");
+  const effect = (source) =>
+    summary().estimates.find((row) => row.quantity === `${source}_effect` && row.level === "transit");
   expect(effect("human").estimate).toBeCloseTo(-0.5, 12);
   expect(effect("corrected").ci_high).toBeLessThan(0);
   expect(project.read("study.run/report.html")).toContain("Corrected with people");
 
   // Other answers from the same people change no request.
-  project.write("pilot.csv", pilotOf(() => "roads"));
+  project.write(
+    "pilot.csv",
+    pilotOf(() => "roads"),
+  );
   await project.sondage("run study.json");
   expect(server.requests).toHaveLength(100);
   expect(effect("human").estimate).toBe(0);
@@ -94,6 +109,10 @@ test("probes are an interview of their own, and change no estimate", async () =>
   const { estimates } = summary();
   project.write("study.json", { ...study, pretest: { n: 4 } });
   expect((await project.sondage("run study.json")).code).toBe(0);
-  expect(summary()).toMatchObject({ estimates, usage: { calls: 40 + 4 * 4 + 1 }, pretest: { findings: [{ kind: "missing_option" }] } });
+  expect(summary()).toMatchObject({
+    estimates,
+    usage: { calls: 40 + 4 * 4 + 1 },
+    pretest: { findings: [{ kind: "missing_option" }] },
+  });
   expect(project.read("study.run/report.html")).toContain("Yes: cycle lanes.");
 });

@@ -8,7 +8,9 @@ export function panelOf(attributes, more = () => ({})) {
     return { id: String(i), source_id: String(i), weight: 1, text, attributes: own, ...more(i) };
   });
   const names = Object.keys(attributes[0]).filter((name) => typeof attributes[0][name] === "string");
-  const levels = Object.fromEntries(names.map((name) => [name, [...new Set(attributes.map((own) => own[name]))].sort()]));
+  const levels = Object.fromEntries(
+    names.map((name) => [name, [...new Set(attributes.map((own) => own[name]))].sort()]),
+  );
   return { personas, levels, origin: { kind: "data", description: "", margins: {}, calibrated_on: [] }, warnings: [] };
 }
 

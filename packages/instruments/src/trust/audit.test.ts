@@ -24,7 +24,9 @@ test("personas that always pick tea are not", async () => {
 });
 
 test("Pearson's test matches SciPy's chi2_contingency([[30, 10], [18, 22]])", () => {
-  const rows = range(80).map((i) => answer(i, { option_order: shown(i), response: i < (i % 2 ? 60 : 36) ? "tea" : "coffee" }));
+  const rows = range(80).map((i) =>
+    answer(i, { option_order: shown(i), response: i < (i % 2 ? 60 : 36) ? "tea" : "coffee" }),
+  );
   expect(auditOf(rows).items[0].any_order.p_value).toBeCloseTo(0.012059616177490228, 10);
 });
 

@@ -95,7 +95,5 @@ function sizeIn(text: string, name: string, table: Table, place: string): number
   const value = parseNumber(text.replace(thousands, ""), table.decimal_comma);
   if (Number.isNaN(value)) return null;
   if (value !== undefined && value >= 0) return value;
-  throw new InputError(
-    `${place}: ${name} is "${text}". Give a number of people in digits.`,
-  );
+  throw new InputError(`${place}: ${name} is "${text}". Give a number of people in digits.`);
 }

@@ -26,7 +26,7 @@ describe("the table", () => {
     ["percentages", { bus: 50, road: 50 }],
     ["percent signs", { bus: "50%", road: "50 %" }],
     ["decimal commas", { bus: "0,5", road: "50,0 %" }],
-  ["another case and order", { " ROAD": 0.5, Bus: 0.5 }],
+    ["another case and order", { " ROAD": 0.5, Bus: 0.5 }],
   ])("is the same with %s", (_, shares) => {
     expect(benchmark(rows, form, sharesOf(shares))).toEqual(benchmark(rows, form, human));
   });
@@ -83,8 +83,23 @@ test("coverage counts the closed items, and says nothing of agreement", () => {
 });
 
 test("failed calls are counted apart from unusable replies", () => {
-  const statuses = ["valid", "valid", "valid", "invalid", "refused", "failed", "failed", "failed", "skipped", "pending"];
-  const result = benchmark(statuses.map((status, i) => answer(i, { status, response: "bus" })), form, human);
+  const statuses = [
+    "valid",
+    "valid",
+    "valid",
+    "invalid",
+    "refused",
+    "failed",
+    "failed",
+    "failed",
+    "skipped",
+    "pending",
+  ];
+  const result = benchmark(
+    statuses.map((status, i) => answer(i, { status, response: "bus" })),
+    form,
+    human,
+  );
   expect(result.nonresponse[0]).toMatchObject({ execution_failure_rate: 3 / 8, nonresponse_rate: 2 / 5 });
   expect(result.table[0].share_panel).toBe(1);
 });
@@ -100,7 +115,8 @@ test("an item with no usable reply has no shares, and leaves the others' figures
 });
 
 describe("an answer that the personas were given", () => {
-  const leaks = (attributes, more) => benchmark(rows, form, human, { panel: panelOf(range(10).map(attributes), more) }).leaks;
+  const leaks = (attributes, more) =>
+    benchmark(rows, form, human, { panel: panelOf(range(10).map(attributes), more) }).leaks;
 
   test.each([
     ["under the item's id", () => ({ Q: "transit" }), "Q"],
@@ -111,7 +127,12 @@ describe("an answer that the personas were given", () => {
   });
 
   test("is not seen in a field that is stored and never sent", () => {
-    expect(leaks(() => ({ q: "bus" }), () => ({ text: "A voter." }))).toEqual([]);
+    expect(
+      leaks(
+        () => ({ q: "bus" }),
+        () => ({ text: "A voter." }),
+      ),
+    ).toEqual([]);
   });
 });
 
@@ -122,7 +143,9 @@ describe("subgroups", () => {
     ...sharesOf({ bus: 0.5, road: 0.5 }, { group_variable: "Age group", group: "Old" }),
   ];
   const compared = (young, old) => {
-    const answers = range(400).map((i) => answer(i, { response: (i % 10) / 10 < (i < 300 ? young : old) ? "bus" : "road" }));
+    const answers = range(400).map((i) =>
+      answer(i, { response: (i % 10) / 10 < (i < 300 ? young : old) ? "bus" : "road" }),
+    );
     return benchmark(answers, form, byGroup, { panel });
   };
 

@@ -46,7 +46,8 @@ export const answersTo = (id: string, sides: Stack["sides"]): ItemAnswers[] =>
   sides.map(({ items }) => items.find(({ item }) => item.id === id)!);
 
 /** A run that stopped has asked the first rows of a file that may be sorted, so its predictions cannot be used yet. */
-export const isUnfinished = (sides: ItemAnswers[]): boolean => sides.some(({ counts }) => counts.failed + counts.pending > 0);
+export const isUnfinished = (sides: ItemAnswers[]): boolean =>
+  sides.some(({ counts }) => counts.failed + counts.pending > 0);
 
 /** One item's shares, mean and treatment effects. */
 export function correctItem(

@@ -83,7 +83,9 @@ function predictionWarnings({ sides }: Stack, { answers }: Pilot): string[] {
   const unfinished = items.filter(isUnfinished).map(([own]) => own!.item.id);
   const unusable = items.reduce((sum, [own]) => sum + own!.counts.invalid + own!.counts.refused, 0);
   return [
-    unfinished.length > 0 && `Calls for ${listed(unfinished)} are still unanswered, so for now the corrected figures are the people's own.`,
-    unusable > 0 && `The pilot's personas gave no usable answer ${counted(unusable, "time")}. Those people's own answers still count.`,
+    unfinished.length > 0 &&
+      `Calls for ${listed(unfinished)} are still unanswered, so for now the corrected figures are the people's own.`,
+    unusable > 0 &&
+      `The pilot's personas gave no usable answer ${counted(unusable, "time")}. Those people's own answers still count.`,
   ].filter((warning) => warning !== false);
 }

@@ -1,6 +1,5 @@
-import { range, weightedIndex } from "@sondage/core";
+import { range } from "@sondage/core";
 import { expect, test } from "vitest";
-import { coverage } from "../../../../../test/coverage.ts";
 import { answer } from "../../../test/experiments.ts";
 import { picks, sharesOf } from "../../../test/trust.ts";
 import { benchmark, likert } from "../../index.ts";
@@ -15,8 +14,16 @@ const compare = (counts, shares = people, fields = {}) =>
 
 test("each measure matches SciPy's jensenshannon, wasserstein_distance, kendalltau and rv_discrete", () => {
   const { scores } = compare([10, 20, 40, 30]).fidelity.overall;
-  const expected = { total_variation: 0.3, jensen_shannon: 0.08181184423184892, ordinal_distance: 0.21666666666666667, rank_agreement: 0, spread_ratio: 1.001407460232073, parity: 0.7090940778840755 };
-  for (const [name, value] of Object.entries(expected)) expect(scores[name].panel.estimate, name).toBeCloseTo(value, 10);
+  const expected = {
+    total_variation: 0.3,
+    jensen_shannon: 0.08181184423184892,
+    ordinal_distance: 0.21666666666666667,
+    rank_agreement: 0,
+    spread_ratio: 1.001407460232073,
+    parity: 0.7090940778840755,
+  };
+  for (const [name, value] of Object.entries(expected))
+    expect(scores[name].panel.estimate, name).toBeCloseTo(value, 10);
   expect(scores.total_variation.uniform.estimate).toBeCloseTo(0.15, 12);
   expect(scores.jensen_shannon.uniform.estimate).toBeCloseTo(0.031634965349330704, 10);
 });
@@ -54,34 +61,20 @@ test("stated chances are held to their own, lower, noise floor", () => {
 });
 
 test("a panel that only knows the typical shape does not pass for one that read the questions", () => {
-  const shapes = [[0.5, 0.3, 0.1, 0.1], [0.6, 0.2, 0.1, 0.1], [0.5, 0.2, 0.2, 0.1], [0.6, 0.3, 0.05, 0.05]];
+  const shapes = [
+    [0.5, 0.3, 0.1, 0.1],
+    [0.6, 0.2, 0.1, 0.1],
+    [0.5, 0.2, 0.2, 0.1],
+    [0.6, 0.3, 0.05, 0.05],
+  ];
   const items = shapes.map((_, i) => scale(`q${i}`));
   const rows = items.flatMap(({ id }) => picks(named([400, 400, 100, 100]), { item_id: id }));
-  const result = benchmark(rows, { items }, shapes.flatMap((shape, i) => sharesOf(named(shape), { item_id: `q${i}` })));
+  const result = benchmark(
+    rows,
+    { items },
+    shapes.flatMap((shape, i) => sharesOf(named(shape), { item_id: `q${i}` })),
+  );
   // The other three items average 0.567, 0.233, 0.117 and 0.083.
   expect(result.fidelity.items[0].scores.total_variation.blind.estimate).toBeCloseTo(0.25 / 3, 12);
   expect(result.verdict.headline).toBe("The panel beat an even guess, but not one that never reads the question.");
-});
-
-const pick = (model, random) => ({ response: SCALE[weightedIndex(model, random)] });
-
-function chances(model, random) {
-  const own = weightedIndex(model, random);
-  return { response: SCALE[own], probabilities: named(model.map((share, k) => 0.7 * share + 0.3 * Number(k === own))) };
-}
-
-test.each([
-  ["a perfect model", people, 0],
-  ["a slightly wrong one", [0.3, 0.35, 0.25, 0.1], 0.05],
-  ["a collapsed one", [0.02, 0.9, 0.08, 0], 0.55],
-  ["one that states chances", [0.3, 0.35, 0.25, 0.1], 0.05, chances],
-])("intervals cover the true distance of %s", (_, model, distance, answerOf = pick) => {
-  function study(random) {
-    const rows = range(60).map((i) => answer(i, { ...answerOf(model, random), weight: 0.5 + random() }));
-    const drawn = range(300).map(() => weightedIndex(people, random));
-    const seen = SCALE.map((_, k) => drawn.filter((each) => each === k).length / drawn.length);
-    const { overall } = benchmark(rows, single, sharesOf(named(seen), { n: drawn.length })).fidelity;
-    return { distance: [overall.scores.total_variation.panel, distance], lead: [overall.over_uniform, 0.15 - distance] };
-  }
-  coverage(study, 400);
 });

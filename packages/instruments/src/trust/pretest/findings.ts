@@ -72,7 +72,11 @@ function shapeFindings(item: ClosedItem, { shares }: PanelShares): Finding[] {
   const { id: item_id, options } = item;
   const scale = scaleOf(item);
   const findings: Finding[] = [];
-  const quoted = (places: number[]): string => listed(places.map((place) => `"${options[place]}"`), "disjunction");
+  const quoted = (places: number[]): string =>
+    listed(
+      places.map((place) => `"${options[place]}"`),
+      "disjunction",
+    );
   const places = [...options.keys()];
   const offScale = scale ? places.filter((place) => !scale.includes(place)) : [];
 

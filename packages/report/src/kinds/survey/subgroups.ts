@@ -17,7 +17,11 @@ function gapTable({ gaps }: SubgroupFidelity): Grid {
   return {
     type: "table",
     columns: ["Variable", "Among people", "Among personas"],
-    rows: gaps.map(({ variable, human_gap, panel_gap }) => [variable, formatPercent(human_gap), formatPercent(panel_gap)]),
+    rows: gaps.map(({ variable, human_gap, panel_gap }) => [
+      variable,
+      formatPercent(human_gap),
+      formatPercent(panel_gap),
+    ]),
   };
 }
 
@@ -51,7 +55,11 @@ export function subgroupSection(subgroups: SubgroupFidelity): Section {
     blocks.push({ type: "text", muted: true, text: `People differ too little by ${flat.join(", ")} to judge that.` });
   }
   const inflated = "A group's mean distance from the average of all groups. Chance inflates it in small groups.";
-  blocks.push({ type: "details", title: "Gaps between groups", blocks: [gapTable(subgroups), { type: "text", muted: true, text: inflated }] });
+  blocks.push({
+    type: "details",
+    title: "Gaps between groups",
+    blocks: [gapTable(subgroups), { type: "text", muted: true, text: inflated }],
+  });
   const parity = `SynthBench's P_cond is ${formatNumber(subgroups.p_cond)}, and its P_sub ${formatNumber(subgroups.p_sub)}.`;
   blocks.push({
     type: "details",
