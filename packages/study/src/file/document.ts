@@ -14,6 +14,7 @@ import {
 import type { z } from "zod";
 
 const MAX_CHARACTERS = 100_000_000;
+const MAX_DEPTH = 60;
 const MAX_PROBLEMS = 10;
 /** Numbers to YAML, but codes to the person who typed them: `007`, `0x1F`, or an id too long to keep its digits. */
 const CODE = /^([+-]?0\d+|0[xo]\w+|\d{16,})$/;
@@ -104,8 +105,19 @@ export function sourceOf(value: unknown, name: string): SourceDocument {
   return { name, value, lineOf: () => undefined, typedAt: () => undefined };
 }
 
+/** Also catches a YAML alias that stands inside its own anchor. */
+function checkNesting(value: unknown, path: string[], source: SourceDocument): void {
+  if (typeof value !== "object" || value === null) return;
+  if (path.length >= MAX_DEPTH) {
+    const message = `This is nested over ${MAX_DEPTH} levels deep. Flatten it, for example with one "all" or "any".`;
+    throw new FileError(source.name, [{ path: [], line: source.lineOf(path), message }]);
+  }
+  for (const [key, inner] of Object.entries(value)) checkNesting(inner, [...path, key], source);
+}
+
 /** The checked value. Where the schema wants text, a number or `true` is read as it was typed. */
 export function checkSource<T>(schema: z.ZodType<T>, source: SourceDocument): T {
+  checkNesting(source.value, [], source);
   const value = structuredClone(source.value);
   for (;;) {
     const result = validate(schema, value);
