@@ -1,5 +1,5 @@
 import { asTable, type Data, InputError, placeOf } from "@sondage/core";
-import { crossed, type Factor } from "@sondage/stats";
+import { crossed, type Factor, hasMissing } from "@sondage/stats";
 import { type Block, blocksOf, describeCell } from "../design/blocks.ts";
 import { type Design, position } from "../design/schema.ts";
 import { type Attribute, readAttributes, withReference } from "./attributes.ts";
@@ -40,7 +40,7 @@ export function readChoices(data: Data, options: ChoiceOptions): Choices {
   const profiles = none || repeatOf ? keepWhere(answers, isProfile) : answers;
 
   const { categories, reported, design } = readAttributes(table, profiles, options);
-  const incomplete = categories.filter(({ codes }) => codes.includes(-1));
+  const incomplete = categories.filter(({ codes }) => hasMissing(codes));
   const outcome =
     incomplete.length === 0
       ? profiles

@@ -61,8 +61,10 @@ function firstRows({ codes, levels }: TextColumn, outcome: Float64Array | undefi
 }
 
 function recoded(codes: Int32Array, recode: Int32Array): Int32Array {
+  if (recode.every((code, index) => code === index)) return codes;
+  const shifted = Int32Array.from([-1, ...recode]);
   const result = new Int32Array(codes.length);
-  for (let row = 0; row < codes.length; row++) result[row] = codes[row]! < 0 ? -1 : recode[codes[row]!]!;
+  for (let row = 0; row < codes.length; row++) result[row] = shifted[codes[row]! + 1]!;
   return result;
 }
 

@@ -1,5 +1,5 @@
 import { type Estimate, InputError, placeOf, type Table, textColumn, weightColumn } from "@sondage/core";
-import { type Factor, gatherRows, type Regression, regress, type Term } from "@sondage/stats";
+import { type Factor, gatherRows, type Regression, type RowGroups, regress, type Term } from "@sondage/stats";
 import type { SampleOptions } from "./options.ts";
 
 const CR1_FROM = 500;
@@ -11,7 +11,7 @@ export interface Sample {
   respondents: Int32Array;
   clusters: Int32Array;
   /** The rows, used or not, with those of a cluster together. */
-  byCluster: Int32Array;
+  byCluster: RowGroups;
   weights: Float64Array | undefined;
   se: SampleOptions["se"];
 }
@@ -25,7 +25,7 @@ export function readSample(table: Table, outcome: Float64Array, options: SampleO
     outcome: weights ? keepWhere(outcome, (row) => weights[row]! > 0) : outcome,
     respondents,
     clusters,
-    byCluster: gatherRows(clusters).rows,
+    byCluster: gatherRows(clusters),
     weights,
     se: options.se,
   };
@@ -51,7 +51,8 @@ export function keepWhere(outcome: Float64Array, keep: (row: number) => boolean)
 /** The rows and clusters that have an outcome, for each level of a factor or else for all rows as one level. */
 export function tally(sample: Sample, factor?: Factor): { rows: Int32Array; clusters: Int32Array } {
   const { codes, size } = factor ?? { codes: new Int32Array(sample.outcome.length), size: 1 };
-  const { outcome, clusters: ids, byCluster } = sample;
+  const { outcome, clusters: ids } = sample;
+  const byCluster = sample.byCluster.rows;
   const rows = new Int32Array(size);
   const clusters = new Int32Array(size);
   const lastSeen = new Int32Array(size).fill(-1);
@@ -76,9 +77,9 @@ export function countClusters({ outcome, clusters }: Sample, enough: number): nu
 }
 
 export function fitSample(sample: Sample, terms: readonly Term[]): Regression {
-  const { outcome, weights, clusters } = sample;
+  const { outcome, weights, clusters, byCluster: gathered } = sample;
   const se = sample.se ?? (countClusters(sample, CR1_FROM) < CR1_FROM ? "cr2" : "cr1");
-  return regress({ outcome, terms, weights, clusters, se });
+  return regress({ outcome, terms, weights, clusters, gathered, se });
 }
 
 /** The fields of an estimate that has no number. */

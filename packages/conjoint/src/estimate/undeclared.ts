@@ -16,7 +16,7 @@ export function undeclaredRestrictions({ attributes, blocks, outcome }: Choices)
     .map((_, index) => (index + random()) * stride)
     .filter((row) => !Number.isNaN(outcome[row]));
   const sampled = attributes.map((attribute, index) => {
-    const codes = rows.map((row) => attribute.codes[row]!);
+    const codes = valuesAt(attribute.codes, rows);
     return {
       ...attribute,
       codes,
@@ -45,4 +45,10 @@ function countsOf({ codes, size }: Factor): Int32Array {
   const counts = new Int32Array(size);
   for (let row = 0; row < codes.length; row++) counts[codes[row]!]!++;
   return counts;
+}
+
+function valuesAt(codes: Int32Array, rows: Int32Array): Int32Array {
+  const values = new Int32Array(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = codes[rows[i]!]!;
+  return values;
 }

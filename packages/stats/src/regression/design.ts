@@ -1,3 +1,4 @@
+import { range } from "@sondage/core";
 import type { RowGroups } from "./groups.ts";
 import { type Matrix, mirror, OuterSum, zeros } from "./matrix.ts";
 
@@ -46,7 +47,8 @@ export function sparseDesign(terms: readonly Term[], rows: number): Design {
     const own = Array.from({ length: term.size }, () => [columns++]);
     const last = blocks.at(-1);
     if (last && !last.values && last.columns.length * term.size <= Math.min(MAX_COMBINATIONS, Math.sqrt(rows))) {
-      last.codes = crossed({ codes: last.codes, size: last.columns.length }, term).codes;
+      // Once a block has codes of its own, they can be written over.
+      last.codes = crossCodes(last.codes, term, last.columns[0]?.length === 1 ? new Int32Array(rows) : last.codes);
       last.columns = last.columns.flatMap((earlier) => own.map((column) => [...earlier, ...column]));
     } else blocks.push({ codes: term.codes, columns: own });
   }
@@ -55,13 +57,17 @@ export function sparseDesign(terms: readonly Term[], rows: number): Design {
 
 /** A factor with a level for each pair of levels: `a * second.size + b`. */
 export function crossed(first: Factor, second: Factor): Factor {
-  const codes = new Int32Array(first.codes.length);
-  for (let row = 0; row < codes.length; row++) {
-    const a = first.codes[row]!;
-    const b = second.codes[row]!;
-    codes[row] = a < 0 || b < 0 ? -1 : a * second.size + b;
-  }
+  const codes = crossCodes(first.codes, second, new Int32Array(first.codes.length));
   return { codes, size: first.size * second.size };
+}
+
+function crossCodes(first: Int32Array, { codes: second, size }: Factor, into: Int32Array): Int32Array {
+  for (let row = 0; row < into.length; row++) {
+    const a = first[row]!;
+    const b = second[row]!;
+    into[row] = (a | b) < 0 ? -1 : a * size + b;
+  }
+  return into;
 }
 
 /** The product of two columns, where an absent one is all ones. */
@@ -75,17 +81,22 @@ export function crossProducts({ blocks, columns }: Design, weights?: Float64Arra
   for (const [index, a] of blocks.entries()) {
     for (const b of blocks.slice(0, index + 1)) {
       const table = crossTable(a, b, product(product(a.values, b.values), weights));
-      for (let cell = 0; cell < table.length; cell++) {
-        if (table[cell] === 0) continue;
-        for (const i of a.columns[Math.floor(cell / b.columns.length)]!) {
-          for (const j of b.columns[cell % b.columns.length]!) {
-            result[i]![j]! += table[cell]!;
-          }
-        }
+      const width = b.columns.length;
+      for (const [code, own] of a.columns.entries()) {
+        const line = table.subarray(code * width, (code + 1) * width);
+        for (const column of own) addToColumns(result[column]!, b, line);
       }
     }
   }
   return mirror(result);
+}
+
+/** Adds each code's amount to all of that code's columns. */
+function addToColumns(target: Float64Array, { columns }: Block, amounts: Float64Array): void {
+  for (let code = 0; code < amounts.length; code++) {
+    const own = columns[code]!;
+    for (let i = 0; i < own.length; i++) target[own[i]!]! += amounts[code]!;
+  }
 }
 
 function crossTable({ codes: down, columns }: Block, b: Block, amounts: Float64Array | undefined): Float64Array {
@@ -101,11 +112,7 @@ function crossTable({ codes: down, columns }: Block, b: Block, amounts: Float64A
 export function columnTotals(design: Design, outcome: Float64Array, weights?: Float64Array): Float64Array {
   const totals = new Float64Array(design.columns);
   const weighted = product(outcome, weights)!;
-  for (const block of design.blocks) {
-    for (const [code, total] of codeTotals(block, product(weighted, block.values)!).entries()) {
-      for (const column of block.columns[code]!) totals[column]! += total;
-    }
-  }
+  for (const block of design.blocks) addToColumns(totals, block, codeTotals(block, product(weighted, block.values)!));
   return totals;
 }
 
@@ -128,19 +135,56 @@ export function residualsOf(design: Design, outcome: Float64Array, coefficients:
 }
 
 function subtractEffects(residuals: Float64Array, { codes, values }: Block, effects: Float64Array): void {
-  for (let row = 0; row < codes.length; row++) residuals[row]! -= effects[codes[row]!]! * (values ? values[row]! : 1);
+  if (values) for (let row = 0; row < codes.length; row++) residuals[row]! -= effects[0]! * values[row]!;
+  else for (let row = 0; row < codes.length; row++) residuals[row]! -= effects[codes[row]!]!;
 }
 
-/** Σ s·s′ over groups, where s is the group's total of `amounts` times its rows of the model matrix. */
-export function groupOuterSum(design: Design, { count, starts, rows }: RowGroups, amounts: Float64Array): Matrix {
-  const sum = new OuterSum(design.columns);
-  const total = new Float64Array(design.columns);
-  for (let group = 0; group < count; group++) {
-    for (let i = starts[group]!; i < starts[group + 1]!; i++) addRow(total, design, rows[i]!, amounts[rows[i]!]!);
-    sum.add(total);
-    total.fill(0);
+/**
+ * Σ s·s′ over groups, where s is the group's total of `amounts` times its rows of the model matrix. With `wanted`, only
+ * those columns are summed, and the rest are 0.
+ */
+export function groupOuterSum(
+  { blocks, columns }: Design,
+  groups: RowGroups,
+  amounts: Float64Array,
+  wanted = range(columns),
+): Matrix {
+  // The other columns share one last slot, which is never read.
+  const slots = new Int32Array(columns).fill(wanted.length);
+  for (const [slot, column] of wanted.entries()) slots[column] = slot;
+  const parts = blocks.map(({ codes, columns, values }) => ({
+    codes,
+    width: columns[0]?.length ?? 0,
+    slots: Int32Array.from(columns.flat(), (column) => slots[column]!),
+    amounts: product(amounts, values)!,
+  }));
+  const sum = new OuterSum(wanted.length);
+  const total = new Float64Array(wanted.length + 1);
+  const used = total.subarray(0, wanted.length);
+  for (let group = 0; group < groups.count; group++) {
+    for (let index = 0; index < parts.length; index++) addGroup(total, parts[index]!, groups, group);
+    sum.add(used);
+    for (let slot = 0; slot < total.length; slot++) total[slot] = 0;
   }
-  return sum.total();
+  const small = sum.total();
+  return Array.from(slots, (i) => Float64Array.from(slots, (j) => small[i]?.[j] ?? 0));
+}
+
+/** A block whose code c adds its row's amount to the `width` slots from `slots[c * width]` on. */
+interface FlatBlock {
+  codes: Int32Array;
+  width: number;
+  slots: Int32Array;
+  amounts: Float64Array;
+}
+
+function addGroup(total: Float64Array, block: FlatBlock, { starts, rows }: RowGroups, group: number): void {
+  const { codes, width, slots, amounts } = block;
+  for (let i = starts[group]!, end = starts[group + 1]!; i < end; i++) {
+    const row = rows[i]!;
+    const amount = amounts[row]!;
+    for (let at = codes[row]! * width, last = at + width; at < last; at++) total[slots[at]!]! += amount;
+  }
 }
 
 /** Adds `factor` times one row of the model matrix to `target`, in place. */

@@ -114,14 +114,30 @@ export class OuterSum {
   private flush(): void {
     for (let i = this.waiting; i < BATCH; i++) this.batch[i]!.fill(0);
     const [a, b, c, d] = this.batch as [Float64Array, Float64Array, Float64Array, Float64Array];
-    for (let i = 0; i < a.length; i++) {
-      const row = this.sum[i]!;
-      const ai = a[i]!;
-      const bi = b[i]!;
-      const ci = c[i]!;
-      const di = d[i]!;
-      if (ai === 0 && bi === 0 && ci === 0 && di === 0) continue;
-      for (let j = 0; j <= i; j++) row[j]! += ai * a[j]! + bi * b[j]! + ci * c[j]! + di * d[j]!;
+    // Two rows at a time share each load. Where the size is odd, the first goes alone.
+    const odd = a.length % 2;
+    if (odd) this.sum[0]![0]! += a[0]! ** 2 + b[0]! ** 2 + c[0]! ** 2 + d[0]! ** 2;
+    for (let i = odd; i < a.length; i += 2) {
+      const upper = this.sum[i]!;
+      const lower = this.sum[i + 1]!;
+      const a0 = a[i]!,
+        b0 = b[i]!,
+        c0 = c[i]!,
+        d0 = d[i]!;
+      const a1 = a[i + 1]!,
+        b1 = b[i + 1]!,
+        c1 = c[i + 1]!,
+        d1 = d[i + 1]!;
+      if (a0 === 0 && b0 === 0 && c0 === 0 && d0 === 0 && a1 === 0 && b1 === 0 && c1 === 0 && d1 === 0) continue;
+      for (let j = 0; j <= i; j++) {
+        const aj = a[j]!,
+          bj = b[j]!,
+          cj = c[j]!,
+          dj = d[j]!;
+        upper[j]! += a0 * aj + b0 * bj + c0 * cj + d0 * dj;
+        lower[j]! += a1 * aj + b1 * bj + c1 * cj + d1 * dj;
+      }
+      lower[i + 1]! += a1 * a1 + b1 * b1 + c1 * c1 + d1 * d1;
     }
     this.waiting = 0;
   }

@@ -1,7 +1,7 @@
 import { InputError } from "@sondage/core";
 import { cr2 } from "./cr2.ts";
 import { columnTotals, crossProducts, product, residualsOf, sparseDesign, type Term } from "./design.ts";
-import { gatherRows } from "./groups.ts";
+import { gatherRows, hasMissing, type RowGroups } from "./groups.ts";
 import { dot, invert, type Matrix, nullSpaceOf, sandwich, times } from "./matrix.ts";
 import { cr0, cr1, type Errors, hc2 } from "./robust.ts";
 
@@ -18,6 +18,8 @@ export interface RegressionInput {
   weights?: Float64Array;
   /** A code from 0 for each row's cluster; -1 is missing. Without them each row stands alone. */
   clusters?: Int32Array;
+  /** `gatherRows(clusters)`, if it is at hand from an earlier fit. */
+  gathered?: RowGroups;
   /** `cr2` with clusters and `hc2` without, by default. */
   se?: StandardErrors;
 }
@@ -51,7 +53,7 @@ const MAX_COLUMNS = 2000;
 export function regress(input: RegressionInput): Regression {
   const se = input.se ?? (input.clusters ? "cr2" : "hc2");
   if (se === "hc2" && input.clusters) throw new InputError("HC2 errors ignore clusters. Use cr2, or give no clusters.");
-  const { outcome, terms, weights, clusters: codes } = completeRows(input);
+  const { outcome, terms, weights, clusters: codes, gathered } = completeRows(input);
   const design = sparseDesign(terms, outcome.length);
   if (design.columns > MAX_COLUMNS) {
     throw new InputError(
@@ -62,8 +64,8 @@ export function regress(input: RegressionInput): Regression {
   const { inverse: bread, kept } = invert(products);
   const coefficients = times(columnTotals(design, outcome, weights), bread);
   const residuals = residualsOf(design, outcome, coefficients);
-  const clusters = gatherRows(codes ?? new Int32Array(outcome.length).map((_, row) => row));
-  const errors = estimators[se]({ design, weights, residuals, bread, rank: kept.length, clusters });
+  const clusters = gathered ?? gatherRows(codes ?? new Int32Array(outcome.length).map((_, row) => row));
+  const errors = estimators[se]({ design, weights, residuals, bread, rank: kept.length, kept, clusters });
 
   const hasErrors = clusters.count > 1 && design.rows > kept.length;
   return {
@@ -83,12 +85,22 @@ export function regress(input: RegressionInput): Regression {
 
 function completeRows(input: RegressionInput): RegressionInput {
   const { outcome, terms, weights, clusters } = input;
-  const dropped = new Int32Array(outcome.length);
-  for (const term of [{ values: outcome }, ...terms]) markMissing(dropped, "codes" in term ? term.codes : term.values);
-  if (clusters) markMissing(dropped, clusters);
-  if (weights) for (let row = 0; row < weights.length; row++) if (!(weights[row]! > 0)) dropped[row] = -1;
-  if (!dropped.includes(-1)) return input;
+  const columns = [
+    outcome,
+    ...terms.map((term) => ("codes" in term ? term.codes : term.values)),
+    clusters ?? [],
+  ].flat();
+  if (columns.some(({ length }) => length !== outcome.length)) {
+    throw new RangeError("Every column of a regression needs the same length.");
+  }
+  const incomplete = columns.filter((column) =>
+    column instanceof Int32Array ? hasMissing(column) : !isFiniteSum(column),
+  );
+  if (incomplete.length === 0 && (weights?.every((weight) => weight > 0) ?? true)) return input;
 
+  const dropped = new Int32Array(outcome.length);
+  for (const column of incomplete) markMissing(dropped, column);
+  if (weights) for (let row = 0; row < weights.length; row++) if (!(weights[row]! > 0)) dropped[row] = -1;
   const used = gatherRows(dropped).rows;
   const take = <A extends Int32Array | Float64Array>(column: A): A => {
     const taken = column.slice(0, used.length) as A;
@@ -105,10 +117,15 @@ function completeRows(input: RegressionInput): RegressionInput {
   };
 }
 
+function isFiniteSum(values: Float64Array): boolean {
+  let sum = 0;
+  for (let row = 0; row < values.length; row++) sum += values[row]!;
+  return Number.isFinite(sum);
+}
+
 function markMissing(dropped: Int32Array, column: Int32Array | Float64Array): void {
-  if (column.length !== dropped.length) throw new RangeError("Every column of a regression needs the same length.");
   if (column instanceof Int32Array) {
-    for (let row = column.indexOf(-1); row >= 0; row = column.indexOf(-1, row + 1)) dropped[row] = -1;
+    for (let row = 0; row < column.length; row++) if (column[row]! < 0) dropped[row] = -1;
   } else {
     for (let row = 0; row < column.length; row++) if (!Number.isFinite(column[row])) dropped[row] = -1;
   }

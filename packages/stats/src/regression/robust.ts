@@ -10,6 +10,8 @@ export interface Solution {
   /** M, a generalised inverse of X′WX. */
   bread: Matrix;
   rank: number;
+  /** The columns outside which M is 0, so that the meat is needed for them alone. */
+  kept?: number[];
   clusters: RowGroups;
 }
 
@@ -21,9 +23,10 @@ export interface Errors {
 }
 
 /** Liang and Zeger's cluster-robust errors, on G − 1 degrees of freedom. */
-export function cr0({ design, weights, residuals, clusters }: Omit<Solution, "bread" | "rank">): Errors {
+export function cr0(solution: Omit<Solution, "bread" | "rank">): Errors {
+  const { design, weights, residuals, clusters, kept } = solution;
   const { count } = clusters;
-  const meat = groupOuterSum(design, clusters, product(residuals, weights)!);
+  const meat = groupOuterSum(design, clusters, product(residuals, weights)!, kept);
   return { meat, degreesOfFreedom: (contrasts) => contrasts.map(() => count - 1) };
 }
 
