@@ -1,5 +1,5 @@
 import { randomFor } from "@sondage/core";
-import { crossed, type Factor } from "@sondage/stats";
+import { countCodes, crossed, type Factor } from "@sondage/stats";
 import type { Choices } from "../data/choices.ts";
 import { blockWith } from "../design/blocks.ts";
 
@@ -41,11 +41,7 @@ export function undeclaredRestrictions({ attributes, blocks, outcome }: Choices)
   );
 }
 
-function countsOf({ codes, size }: Factor): Int32Array {
-  const counts = new Int32Array(size);
-  for (let row = 0; row < codes.length; row++) counts[codes[row]!]!++;
-  return counts;
-}
+const countsOf = ({ codes, size }: Factor): Int32Array => countCodes(codes, size);
 
 function valuesAt(codes: Int32Array, rows: Int32Array): Int32Array {
   const values = new Int32Array(rows.length);

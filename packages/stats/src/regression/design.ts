@@ -1,5 +1,5 @@
 import { range } from "@sondage/core";
-import type { RowGroups } from "./groups.ts";
+import { countCodes, type RowGroups } from "./groups.ts";
 import { type Matrix, mirror, OuterSum, zeros } from "./matrix.ts";
 
 /** A categorical predictor, with a dummy for every level. `codes` run from 0 to `size - 1`; -1 is missing. */
@@ -79,14 +79,19 @@ export function product(a: Float64Array | undefined, b: Float64Array | undefined
 export function crossProducts({ blocks, columns }: Design, weights?: Float64Array): Matrix {
   const result = zeros(columns);
   for (const [index, a] of blocks.entries()) {
-    for (const b of blocks.slice(0, index + 1)) {
+    let margin: number[] | undefined;
+    for (const b of blocks.slice(0, index)) {
       const table = crossTable(a, b, product(product(a.values, b.values), weights));
       const width = b.columns.length;
-      for (const [code, own] of a.columns.entries()) {
-        const line = table.subarray(code * width, (code + 1) * width);
-        for (const column of own) addToColumns(result[column]!, b, line);
-      }
+      const lines = a.columns.map((_, code) => table.subarray(code * width, (code + 1) * width));
+      for (const [code, own] of a.columns.entries()) for (const i of own) addToColumns(result[i]!, b, lines[code]!);
+      if (!a.values && !b.values) margin ??= lines.map((line) => line.reduce((sum, cell) => sum + cell, 0));
     }
+    // A block with itself needs only each code's total, which another table's margin has.
+    const amounts = product(product(a.values, a.values), weights);
+    const totals = margin ?? (amounts ? codeTotals(a, amounts) : countCodes(a.codes, a.columns.length));
+    for (const [code, own] of a.columns.entries())
+      for (const i of own) for (const j of own) result[i]![j]! += totals[code]!;
   }
   return mirror(result);
 }
@@ -183,7 +188,12 @@ function addGroup(total: Float64Array, block: FlatBlock, { starts, rows }: RowGr
   for (let i = starts[group]!, end = starts[group + 1]!; i < end; i++) {
     const row = rows[i]!;
     const amount = amounts[row]!;
-    for (let at = codes[row]! * width, last = at + width; at < last; at++) total[slots[at]!]! += amount;
+    let at = codes[row]! * width;
+    // Most blocks hold one to three factors, and a loop that short costs more than its work.
+    total[slots[at++]!]! += amount;
+    if (width > 1) total[slots[at++]!]! += amount;
+    if (width > 2) total[slots[at++]!]! += amount;
+    for (let more = 3; more < width; more++) total[slots[at++]!]! += amount;
   }
 }
 
