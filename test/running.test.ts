@@ -261,6 +261,14 @@ test("empty replies and server errors are never a success", async () => {
   expect([code, summary.status, summary.counts.valid, summary.counts.invalid]).toEqual([2, "incomplete", 0, 2]);
 });
 
+test("an embedding model whose provider has none is refused before any answer is paid for", async () => {
+  const spec = study(2, 1);
+  Object.assign(spec.instrument, { elicit: "similarity", embedding_model: "anthropic:tiny" });
+  const { server, run } = await setUp(spec);
+  const { code, stderr } = await run();
+  expect([code, server.stats.received, stderr]).toEqual([1, 0, expect.stringContaining("no embeddings")]);
+});
+
 test("doctor says which model is not served, and asks no model anything", async () => {
   const { server, sondage } = await setUp({}, answer, { models: ["tiny:1b"] });
   expect((await sondage("doctor tiny:1b")).code).toBe(0);

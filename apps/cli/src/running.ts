@@ -43,8 +43,6 @@ export async function watchRun<Result>(
   const onEvent = (event: StudyEvent): void => {
     output.stream(event);
     if (event.type === "start") {
-      // From here on calls may be paid for, which rules out the status of a refused start.
-      process.exitCode = UNFINISHED;
       process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
       if (event.calls >= ANNOUNCED_CALLS && !flags.offline)
         say(`${event.title}: about ${plural(event.calls, "call")}.`);
@@ -52,7 +50,12 @@ export async function watchRun<Result>(
     }
     const turn = output.outputFormat === "text" && spoken(event);
     if (turn) say(turn);
-    if (event.type === "progress") bar?.update(event.progress);
+    if (event.type === "progress") {
+      const { done, failed, parked, retries } = event.progress;
+      // Once a call may have been paid for, an error no longer has the status of a refused start.
+      if (done + failed + parked + retries > 0) process.exitCode = UNFINISHED;
+      bar?.update(event.progress);
+    }
     if (event.type === "waiting") say(`Waiting ${Math.round(event.seconds)} s for ${event.model} (${event.reason}).`);
   };
   const transport =

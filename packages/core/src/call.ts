@@ -94,6 +94,8 @@ export interface ModelInfo {
   model: string;
   /** Tokens of input and output that one request can hold; a cautious figure when unknown. */
   context_tokens: number;
+  /** Set when its provider is known to have no embeddings. */
+  embeds?: false;
 }
 
 /** All that a workflow sees of providers, retries, budgets, batches and storage. */

@@ -52,7 +52,7 @@ async function checkProvider(status: ProviderStatus, clients: Clients): Promise<
         : client.anthropic.models.list({ limit: 1000 }, options));
       // Gemini lists "models/ID".
       const models = page.data.map(({ id }) => id.replace(/^models\//, ""));
-      if (models.length > 0) return { ...status, state: "ok", message: `It serves ${models.length} models.`, models };
+      if (models.length > 0) return { ...status, state: "ok", message: `Models served: ${models.length}.`, models };
     } catch (error) {
       const { kind, message } = faultOf(error, client.endpoint);
       if (kind !== "model") return { ...status, state: "failed", message, models: [] };

@@ -6,7 +6,7 @@ export interface Note {
 }
 
 export interface RunWarning {
-  code: Note["code"] | "calls_failed" | "cost_unknown" | "batch";
+  code: Note["code"] | "calls_failed" | "calls_rejected" | "cost_unknown" | "batch";
   /** `provider:id` */
   model: string;
   setting?: string;

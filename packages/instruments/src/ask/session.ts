@@ -1,5 +1,5 @@
 import type { CodingPrompts, Synthesis } from "@sondage/coding";
-import type { Key, Persona, Runner, Tailor } from "@sondage/core";
+import { InputError, type Key, type Persona, type Runner, type Tailor } from "@sondage/core";
 import type { Plan, Question, Round } from "../plan/types.ts";
 import { type InstrumentPrompts, type Say, sayWith } from "../prompts.ts";
 
@@ -58,7 +58,11 @@ export interface Session {
 }
 
 export function sessionOf(plan: Plan, runner: Runner, options: InterviewOptions): Session {
-  const { system_prompt } = plan.spec;
+  const { system_prompt, embedding_model } = plan.spec;
+  if (embedding_model && runner.describe(embedding_model).embeds === false) {
+    const remedy = "Name a model such as openai:text-embedding-3-small.";
+    throw new InputError(`The embedding_model "${embedding_model}" has a provider with no embeddings. ${remedy}`);
+  }
   const within = (round: Round) => plan.questions.filter((question) => question.unit.block.round === round);
   return {
     plan,

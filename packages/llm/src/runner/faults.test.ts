@@ -69,7 +69,9 @@ test.each([
   const options = { env: server.env, journal: scratch() };
   const { replies } = await run(options, questions(5));
   expect(replies.map(({ finish }) => finish)).toEqual(["rejected", "stop", "stop", "stop", "stop"]);
-  expect((await run(options, questions(5))).summary.progress.replayed).toBe(5);
+  const { progress, warnings } = (await run(options, questions(5))).summary;
+  expect(progress.replayed).toBe(5);
+  expect(warnings[0]).toMatchObject({ calls: 1, message: expect.stringContaining(fault.error.message) });
 });
 
 test("a refusal that comes to every call in mid-run is not stored as each call's answer", async () => {

@@ -79,7 +79,7 @@ export class Live {
       const { final, fault, cramped } = await this.attempt(attempt);
       await this.state.saved();
       if (final) {
-        this.state.note(model, final.sent.notes);
+        this.state.note(model, final.sent.notes, final.reply);
         return final.reply;
       }
       this.state.retries++;

@@ -78,8 +78,9 @@ export class JournalledRunner implements OpenRunner {
   };
 
   describe(name = this.options.model): ModelInfo {
-    const { provider, model, lessons } = this.state.models.named(name);
-    return { provider, model, context_tokens: lessons.context_tokens };
+    const { provider, model, lessons, definition } = this.state.models.named(name);
+    const info = { provider, model, context_tokens: lessons.context_tokens };
+    return definition?.embeddings === false ? { ...info, embeds: false } : info;
   }
 
   /** Refuses a model that this run cannot use, before anything is paid for. */
@@ -112,7 +113,7 @@ export class JournalledRunner implements OpenRunner {
     const stored = this.state.recorder.find(id);
     if (stored) {
       this.counts.replayed++;
-      this.state.note(model, stored.setup.notes);
+      this.state.note(model, stored.setup.notes, stored.reply);
       this.state.uses.add(id, stored.setup, stored.reply, stored.time);
       return stored.reply;
     }
@@ -197,8 +198,8 @@ export class JournalledRunner implements OpenRunner {
       this.live.halt();
       // A failure here has been reported as a stop.
       await this.state.saved().catch(() => {});
-      await this.parts.batches.submit();
       this.state.emit({ type: "progress", progress: this.progress });
+      await this.parts.batches.submit();
       return this.summary();
     } finally {
       this.options.signal?.removeEventListener("abort", this.interrupt);

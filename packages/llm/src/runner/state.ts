@@ -57,8 +57,14 @@ export class RunState {
     return this.halt({ reason: "cap", message });
   }
 
-  note(model: Model, notes: Note[]): void {
-    for (const note of notes) this.warnings.add(model.name, note);
+  /** Counts the warnings that one call gives rise to, whether it is new or replayed. */
+  note({ name }: Model, notes: Note[], reply?: Reply): void {
+    for (const note of notes) this.warnings.add(name, note);
+    if (reply?.finish !== "rejected") return;
+    const message =
+      `Requests to ${name} were rejected before the model saw them, and count as refused (${reply.text}). ` +
+      "They are asked again only if they change, or in a new folder.";
+    this.warnings.add(name, { code: "calls_rejected", message }, { id: `${name} rejected` });
   }
 
   /** Queues all that an attempt adds to the journal. */

@@ -1,4 +1,4 @@
-import { isInputError } from "@sondage/core";
+import { type ChatRequest, isInputError } from "@sondage/core";
 import { type CatalogOptions, loadCatalog } from "../models/catalog.ts";
 import type { Endpoint } from "../models/endpoint.ts";
 import type { Provider } from "../models/providers.ts";
@@ -23,10 +23,10 @@ function post(client: Client, job: Job, limitField: LimitField, exchange: Exchan
   const { request, model } = job;
   const options = { fetchOptions: { exchange } as object };
   if ("anthropic" in client) {
-    if (request.kind !== "chat") throw new Error(`${job.provider} has no embeddings.`);
-    exchange.headers = versionHeader(request);
+    const chat = request as ChatRequest;
+    exchange.headers = versionHeader(chat);
     // `messages.create` prints a warning for every call to a model that is due to retire.
-    return client.anthropic.post("/v1/messages", { ...options, body: messagesBody(job, request) }).asResponse();
+    return client.anthropic.post("/v1/messages", { ...options, body: messagesBody(job, chat) }).asResponse();
   }
   if (request.kind === "chat") {
     return client.openai.chat.completions.create(chatBody(job, request, limitField), options).asResponse();
@@ -63,6 +63,9 @@ export class DirectTransport implements Transport {
       return { fault: { kind: "auth", message: error.message } };
     }
     const { endpoint } = client;
+    if (job.request.kind === "embedding" && ("anthropic" in client || !endpoint.provider.embeddings)) {
+      return { fault: { kind: "model", message: `${job.provider} has no embeddings` } };
+    }
     const name = `${job.provider}:${job.model}`;
     const usual = limitFieldOf(endpoint, job.model);
     const field = this.limitFields.get(name) ?? usual;
