@@ -74,7 +74,7 @@ export interface Exercise<Spec, Own, A extends Analysis> {
   findings(analysis: A): Findings;
 }
 
-interface Plan<Spec, Own> {
+export interface Plan<Spec, Own> {
   spec: Spec;
   own: Own;
   panel: PanelPlan;
