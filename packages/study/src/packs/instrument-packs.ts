@@ -14,7 +14,7 @@ export const instrumentShelf: Shelf = {
 export interface InstrumentPackEntry {
   id: string;
   name: string;
-  version: string;
+  version: string | number;
   description: string;
   author: string;
   /** Each variable's default. */
@@ -34,7 +34,7 @@ function entryOf(id: string, path: string | undefined, source?: SourceDocument):
   return {
     id,
     name: text("name") || id,
-    version: text("version"),
+    version: typeof manifest.version === "number" ? manifest.version : text("version"),
     description: text("description"),
     author: text("author"),
     variables,

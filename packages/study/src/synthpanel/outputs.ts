@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { targetName } from "@sondage/llm";
+import { targetName, type UsageFigures } from "@sondage/llm";
 import { version } from "../../package.json";
 import type { SurveyPlan } from "../kinds/survey/plan.ts";
 import type { SavedRun } from "../run/saved.ts";
@@ -18,25 +18,20 @@ const SYNTHPANEL_VERSION = "0.7.1";
 export const shortHash = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 
-const tokensOf = ({
-  input_tokens: input,
-  output_tokens: output,
-}: Summary["usage"]["by_model"][number] | Summary["usage"]) =>
+const tokensOf = ({ input_tokens: input, output_tokens: output }: UsageFigures): number | null =>
   input === null || output === null ? null : input + output;
 
 function metadataOf({ study, pins, ending }: SavedRun, { usage }: Summary, view: PanelView, context: PanelContext) {
   const { temperature = null, top_p = null } = study.spec.settings ?? {};
   const total_seconds = (Date.parse(ending.ended_at) - Date.parse(pins.started_at)) / 1000;
-  const perModel = usage.by_model.map((each) => [
-    targetName(each),
-    { tokens: tokensOf(each), cost_usd: each.cost_usd },
-  ]);
+  const idOf = (name: string): string => context.names[name]!.replace(/^[^:]+:/, "");
+  const perModel = usage.by_model.map((each) => {
+    const isShared = usage.by_model.some((other) => other !== each && other.model === each.model);
+    return [isShared ? targetName(each) : each.model, { tokens: tokensOf(each), cost_usd: each.cost_usd }];
+  });
   return {
     generation_params: { temperature, top_p, max_tokens: MAX_TOKENS },
-    models: {
-      panelist: context.names[context.model]!,
-      synthesis: view.synthesis && context.names[view.synthesis.model],
-    },
+    models: { panelist: idOf(context.model), synthesis: idOf(view.synthesis?.model ?? context.model) },
     cost: { total_tokens: tokensOf(usage), total_cost_usd: usage.cost_usd, per_model: Object.fromEntries(perModel) },
     timing: { total_seconds, per_panelist_avg: total_seconds / Math.max(1, view.results.length) },
     version: { synthpanel: SYNTHPANEL_VERSION, python: null, sondage: version },

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { fill, InputError, placeholders } from "@sondage/core";
+import { fill, fold, InputError, placeholders } from "@sondage/core";
 import { inWords, type PanelSpec } from "@sondage/panels";
 import { readText } from "@sondage/tables";
 import { bundledPromptTemplates, IN_CHARACTER } from "../packs/bundled/prompt-templates.ts";
@@ -67,7 +67,8 @@ export function toPanel(personas: PersonaEntry[], models: (string | undefined)[]
   const template = given === undefined ? undefined : plainTemplate(given);
   const described = personas.map(fieldsOf);
   const prepared = described.map((fields, index) => ({
-    ...Object.fromEntries(fields),
+    // A panel would take a field such as "Model" for the persona's language model.
+    ...Object.fromEntries([...fields].filter(([name]) => fold(name) !== "model")),
     [TEXT]: template ? fill(template, (name) => fields.get(name) ?? `{${name}}`) : standardText(fields),
     ...(models[index] && { model: models[index] }),
   }));

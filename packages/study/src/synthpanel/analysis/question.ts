@@ -1,12 +1,10 @@
 import { groupBy } from "@sondage/core";
 import { goodnessOfFit, kendallW, sampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
-import { z } from "zod";
+import { rankingIn } from "../view/answers.ts";
 import type { QuestionRecords } from "./records.ts";
 
 const MAX_CATEGORIES = 20;
 const MIN_EXPECTED = 5;
-
-const rankingSchema = z.object({ ranked: z.array(z.object({ name: z.string(), rank: z.number() })).min(2) });
 
 /** Whether the answers fall into a few categories. In prose nearly all differ, and counting them says nothing. */
 export function isClosed({ options, answers }: QuestionRecords): boolean {
@@ -43,7 +41,7 @@ function frequencies(question: QuestionRecords, modelWeights: Record<string, num
 /** Each persona's ranks of the things that the commonest ranking names. One that ranks other things is left out. */
 function rankings({ answers }: QuestionRecords): { things: string[]; ranks: number[][] } | undefined {
   const given = answers.flatMap(({ value }) => {
-    const ranked = rankingSchema.safeParse(value).data?.ranked;
+    const ranked = rankingIn(value);
     return ranked ? [ranked.toSorted((a, b) => a.name.toLowerCase().localeCompare(b.name.toLowerCase()))] : [];
   });
   const alike = groupBy(given, (ranked) => ranked.map(({ name }) => name.toLowerCase()).join("\n"));

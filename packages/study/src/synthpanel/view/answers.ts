@@ -1,4 +1,5 @@
 import type { Response } from "@sondage/instruments";
+import { z } from "zod";
 import type { Answer, AskedQuestion, Panelist } from "./shapes.ts";
 
 /** What an answer's shape depends on. */
@@ -26,9 +27,20 @@ export function answerOf(row: Response, { text, structured, extracts, follow_up 
 
 const ANSWER_KEYS = ["answer", "choice", "selection", "value", "response", "rating", "sentiment", "primary_theme"];
 
+const rankingSchema = z.object({ ranked: z.array(z.object({ name: z.string(), rank: z.number() })).min(2) });
+
+/** From first to last, if the answer has the shape of the `ranking` schema. */
+export function rankingIn(answer: unknown): { name: string; rank: number }[] | undefined {
+  return "ranked" in Object(answer)
+    ? rankingSchema.safeParse(answer).data?.ranked.sort((a, b) => a.rank - b.rank)
+    : undefined;
+}
+
 /** The label under which an answer is counted. An object's reasons differ for everyone, and never make the label. */
 export function categoryOf(answer: unknown): string {
   if (typeof answer !== "object" || answer === null) return String(answer).trim();
+  const ranking = rankingIn(answer);
+  if (ranking) return ranking.map(({ name }) => name.trim()).join(" > ");
   const fields = Object.entries(Array.isArray(answer) ? {} : answer).filter(
     ([key, value]) => typeof value !== "object" && !/^(reason(ing)?|explanation|rationale)$/.test(key),
   );
