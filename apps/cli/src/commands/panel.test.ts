@@ -276,7 +276,7 @@ describe("failure and money", () => {
   });
 
   test("NDJSON gives an answer while another is still to come", async () => {
-    let release;
+    let release = (_) => {};
     const held = new Promise((resolve) => (release = resolve));
     const { start } = await setUp({ script: (request) => (request.text.includes("P2") ? held : undefined) });
     const { child, done } = start(`${RUN} --model m --no-synthesis --output-format ndjson`);

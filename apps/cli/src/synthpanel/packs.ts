@@ -61,7 +61,7 @@ export async function listInstruments(output: MessageOutput): Promise<void> {
 
 export async function showInstrument(output: MessageOutput, name: string): Promise<void> {
   const data = await getInstrumentPack(name);
-  output.message("Instrument pack", { name, data }, packYaml(data).trimEnd());
+  output.message("Instrument pack", { name, data: { ...data, id: name } }, packYaml(data).trimEnd());
 }
 
 export async function installInstrument(output: MessageOutput, given: string, name?: string): Promise<void> {

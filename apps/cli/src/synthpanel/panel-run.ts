@@ -19,7 +19,10 @@ export type PanelRunFlags = PanelFlags & SpendingOptions & SynthpanelGlobals & {
 
 export async function panelRun(output: MessageOutput, flags: PanelRunFlags): Promise<void> {
   const profile = await readProfile(flags);
-  const job = await preparePanelJob(await requestFromFlags(flags, profile), { resume: flags.resume });
+  const request = await requestFromFlags(flags, profile);
+  // A forecast with no seed would advise adding one to a study file, and there is none.
+  if (flags.dryRun && flags.resume === undefined) request.seed ??= 0;
+  const job = await preparePanelJob(request, { resume: flags.resume });
   const spending = { ...flags, maxCost: flags.maxCost ?? profile.max_cost, out: job.folder };
   if (flags.dryRun) {
     for (const note of job.context.notes) output.notice(`Warning: ${note}`);
