@@ -129,7 +129,9 @@ function unitOf(written: AnyItem, path: Path, block: Block, outline: Outline): U
     const rules = [...rulesOf({ answered: true }, where, item.id), ...rulesOf(when, [...where, "if"], item.id)];
     const instruction = item.instruction === "" ? "" : undefined;
     const { memory, if_missing } = item;
-    add({ id, type: "open", text, instruction, memory, if_missing }, rules, { path: where, isFollowUp: true });
+    // An open question passes on its limit on the answer's length.
+    const room = item.type === "open" && "max_tokens" in item && { max_tokens: item.max_tokens };
+    add({ id, type: "open", text, instruction, memory, if_missing, ...room }, rules, { path: where, isFollowUp: true });
   }
   return unit;
 }
