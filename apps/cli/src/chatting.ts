@@ -61,7 +61,7 @@ export async function converse(chat: Chat, questions: string[], output: Output):
   const asText = output.outputFormat === "text";
   const turns: object[] = [];
   output.notice(sourceNotice[marks.simulated ? "simulated" : "synthetic"]!);
-  if (questions.length === 0) output.notice(`You are talking to ${id}. /help lists the commands.`);
+  if (questions.length === 0) output.notice(`You are talking to ${chat.name}. /help lists the commands.`);
 
   async function ask(question: string): Promise<void> {
     const { left_out, ...turn } = await chat.ask(question);
@@ -69,7 +69,7 @@ export async function converse(chat: Chat, questions: string[], output: Output):
     output.stream({ type: "turn", ...turn, ...marks });
     if (left_out > 0) output.notice(`The oldest ${plural(left_out, "exchange")} did not fit the model's window.`);
     if (asText)
-      output.result({}, `${id}: ${turn.status === "valid" ? turn.answer : `(${turn.status}) ${turn.answer}`}`);
+      output.result({}, `${chat.name}: ${turn.status === "valid" ? turn.answer : `(${turn.status}) ${turn.answer}`}`);
   }
 
   for await (const typed of questions.length > 0 ? questions : typedLines()) {

@@ -10,7 +10,8 @@ import { type PanelSpec, type PreparedPersona, panelSchema } from "./schema.ts";
 import { usAdults } from "./us-adults/panel.ts";
 import { checkVariantName, withVariants } from "./variants.ts";
 
-const US_ADULTS = "us-adults";
+/** The built-in panel, whose people are generated from published tables. */
+export const US_ADULTS = "us-adults";
 
 export interface BuildOptions extends WritingOptions {
   /** What `panelSource(spec)` names, loaded: a table for `data`, a table or a list for `personas`. */

@@ -120,8 +120,16 @@ export function methodsItems(facts: MethodsFacts): MethodsItem[] {
       "Say whether any model was fine-tuned.",
     ],
     ["B.5", "Memory", `${facts.memory} No memory feature of a provider was used.`],
-    ["C.1", "Prompts", "The journal (run.sqlite) holds every request word for word. The templates follow."],
-    ["C.2", "System instructions", "The journal holds each request's system message. An example follows."],
+    [
+      "C.1",
+      "Prompts",
+      "The journal (run.sqlite) holds every request word for word. The templates are in the HTML and Markdown forms of this statement.",
+    ],
+    [
+      "C.2",
+      "System instructions",
+      "The journal holds each request's system message, and those forms show one request as it was sent.",
+    ],
     [
       "D.1",
       "Personal data",

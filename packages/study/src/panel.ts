@@ -9,6 +9,7 @@ import {
   panelComposition,
   panelSource,
   preparedSchema,
+  US_ADULTS,
   withVariants,
 } from "@sondage/panels";
 import { type HumanData, panelSection, plural, type Section } from "@sondage/report";
@@ -90,7 +91,8 @@ export function panelSections(plan: PanelPlan, stored: Stored): Section[] {
 
 /** What a panel, with any further draws from its source, holds that comes or may come from real people. */
 export function panelData(...draws: [PanelPlan, ...PanelPlan[]]): HumanData[] {
-  const { drawn } = draws[0];
+  const { spec, drawn } = draws[0];
+  if (spec.personas === US_ADULTS) return [];
   if (drawn?.origin.kind !== "data" && drawn?.origin.kind !== "personas") return [];
   const { fields, id } = drawn.frame;
   const rows = new Set(draws.flatMap((each) => each.drawn!.personas.map((persona) => persona.source_id))).size;

@@ -84,6 +84,13 @@ export async function loadPlugins(names: readonly string[] = [], env: Env = proc
 
 export const pluginNames = (): string[] => [...loaded.values()];
 
+/** What to say of plugins that a saved run had and this process lacks; `null` if there are none. */
+export function missingPlugins(recorded: readonly string[] = []): string | null {
+  const missing = recorded.filter((name) => !pluginNames().includes(name));
+  if (missing.length === 0) return null;
+  return `This run had plugins that are not loaded now: ${missing.join(", ")}. Give --plugin if they add an item type or a check.`;
+}
+
 /** A listener that fails is dropped, and the run, which may be paid for, goes on. */
 export function tellPlugins(event: PluginEvent, folder: string): void {
   for (const [listener, plugin] of listeners) {

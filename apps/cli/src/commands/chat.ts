@@ -7,7 +7,7 @@ export function chat(program: Command): void {
     .description("interview one persona of a saved run, in the conversation that it had")
     .argument("<run>", "a run folder")
     .argument("[questions...]", "ask these and leave; without them, read lines from the terminal")
-    .option("--persona <id>", "a persona_id from the run's tables (default: the first)")
+    .option("--persona <id>", "a persona_id from the run's tables, or a name (default: the first)")
     .option("--max-cost <usd>", "a hard cap in dollars on the whole run, chats included", dollars)
     .action(
       async (path: string, questions: string[], flags: { persona?: string; maxCost?: number }, command: Command) => {

@@ -23,8 +23,10 @@ function unitOf(row: ComparedEstimate): Unit {
 }
 
 function labelOf({ quantity, level, group, reference }: ComparedEstimate): string {
+  const against = reference === undefined ? "" : ` against ${reference}`;
+  if (group) return `${level ?? "mean"}: effect of ${group.replace(/^arm=/, "")}${against}`;
   const what = quantity === "share" ? null : quantity.replaceAll("_", " ");
-  return [what, level, group && (reference ? `${group} against ${reference}` : group)].filter(Boolean).join(": ");
+  return [what, level].filter(Boolean).join(": ") + against;
 }
 
 function claimOf(row: ComparedEstimate, conclusion: string | null): string {
@@ -36,11 +38,11 @@ const timesNoise = (ratio: number | null): string => (ratio === null ? "–" : `
 
 function movementText(row: ComparedEstimate, movement: Movement | undefined): string {
   if (!movement) return "";
-  const size = isShare(row) ? formatNumber(movement.range * 100, 1) : formatValue(movement.range, "number");
+  const size = isShare(row) ? formatNumber(movement.range * 100, 1) : formatNumber(movement.range);
   return `${size}${movement.beyond_noise ? " *" : ""}`;
 }
 
-/** "fund, public transit: leads in as written, but trails in reversed order." */
+/** "fund, public transit: leads (as written), but trails (reversed order)." */
 function reversalText(row: ComparedEstimate): string {
   const clear = row.values.filter(({ conclusion }) => conclusion && conclusion !== "unclear");
   const sides = [...groupBy(clear, ({ conclusion }) => conclusion)].map(
@@ -78,6 +80,14 @@ export function robustnessVerdict({ sources, compared }: Robustness): Verdict {
       "Set-ups that agree with each other can still all differ from people.",
     ],
   };
+}
+
+/** A report's first lines, with what the robustness check found. */
+export function withRobustness(verdict: Verdict, robustness: Robustness | null): Verdict {
+  if (!robustness) return verdict;
+  const { tone, headline } = robustnessVerdict(robustness);
+  const lines = [...verdict.lines, `Robustness: ${headline[0]!.toLowerCase()}${headline.slice(1)}.`];
+  return { ...verdict, tone: tone === "bad" && verdict.tone !== "bad" ? "caution" : verdict.tone, lines };
 }
 
 function sourceTable({ sources }: Robustness): Grid {
@@ -137,8 +147,8 @@ function termCharts({ compared }: Robustness): Block[] {
     .map(([term, rows]) => ({ type: "details", title: `${term} in every set-up`, blocks: chartsOf(rows) }));
 }
 
-/** How far each source moves each estimate. `lead` comes first. */
-export function robustnessSection(robustness: Robustness, lead: Block[] = []): Section {
+/** How far each source moves each estimate. Any `verdicts` come first. */
+export function robustnessSection(robustness: Robustness, verdicts: Verdict[] = []): Section {
   const legend =
     "Under each source: the highest estimate less the lowest, in percentage points for a share. * marks more than sampling noise " +
     "(Cochran's Q, Holm-adjusted). A conclusion weakens if it is unclear in some set-up, and reverses if two clearly disagree.";
@@ -150,6 +160,9 @@ export function robustnessSection(robustness: Robustness, lead: Block[] = []): S
   return {
     title: "Robustness",
     note: "A spread of 1× is what drawing other samples would give by itself.",
-    blocks: [...lead, ...(robustness.compared.length > 0 ? [...tables, ...termCharts(robustness)] : [])],
+    blocks: [
+      ...verdicts.map((each): Block => ({ type: "callout", ...each })),
+      ...(robustness.compared.length > 0 ? [...tables, ...termCharts(robustness)] : []),
+    ],
   };
 }

@@ -1,5 +1,5 @@
 import { type CatalogOptions, type Journal, listProviders, type StoredCall } from "@sondage/llm";
-import { type Access, countsText, type MethodsFacts } from "@sondage/report";
+import { type Access, countsText, type HumanData, type MethodsFacts } from "@sondage/report";
 import { version } from "../../package.json";
 import type { Kind } from "../kind.ts";
 import { pluginNames } from "../plugins.ts";
@@ -19,14 +19,21 @@ export async function provenanceOf(
     provider,
     local ? "local" : custom_url ? "custom" : "hosted",
   ]);
-  const earlier = journal.usage().calls > 0 ? readDocument(journal, "provenance") : undefined;
-  const data = [...(earlier?.human_data ?? []).filter(({ sent }) => sent), ...kind.disclose(study.plan).human_data];
+  const paid = new Set(journal.usage().by_model.map(({ provider }) => provider));
+  const earlier = paid.size > 0 ? readDocument(journal, "provenance") : undefined;
+  const settled = Object.entries(earlier?.access ?? {}).filter(([provider]) => paid.has(provider));
   return {
     version: earlier?.version ?? version,
-    access: { ...Object.fromEntries(access), ...earlier?.access },
+    access: Object.fromEntries([...access, ...settled]),
     plugins: [...new Set([...(earlier?.plugins ?? []), ...pluginNames()])],
-    human_data: [...new Map(data.map((each) => [each.description, each])).values()],
+    human_data: humanData(kind, study, earlier),
   };
+}
+
+/** What a study holds of real people, and what any version of it has put into prompts, which the journal keeps. */
+export function humanData(kind: Kind, study: Resolved, recorded: Provenance | undefined): HumanData[] {
+  const all = [...(recorded?.human_data ?? []).filter(({ sent }) => sent), ...kind.disclose(study.plan).human_data];
+  return [...new Map(all.map((each) => [each.description, each])).values()];
 }
 
 /** One of the calls that the results rest on. */

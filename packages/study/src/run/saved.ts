@@ -1,7 +1,8 @@
-import { InputError } from "@sondage/core";
+import { InputError, isInputError } from "@sondage/core";
 import type { Journal } from "@sondage/llm";
 import type { Kind, Stored } from "../kind.ts";
 import { loadKind } from "../kinds/index.ts";
+import { missingPlugins } from "../plugins.ts";
 import { findRunFolder, readJournal } from "./folder.ts";
 import { type Ending, type Pins, type Resolved, readDocument } from "./record.ts";
 
@@ -46,6 +47,11 @@ export async function withRun<T>(path: string, use: (run: SavedRun) => T | Promi
           "Run its study again to finish it, or with --offline to see what it has.",
       );
     }
-    return use(savedRun(folder, journal, await loadKind(study.kind), study));
+    try {
+      return await use(savedRun(folder, journal, await loadKind(study.kind), study));
+    } catch (error) {
+      const missing = isInputError(error) && missingPlugins(readDocument(journal, "provenance")?.plugins);
+      throw missing ? new InputError(`${(error as Error).message}\n${missing}`, { cause: error }) : error;
+    }
   });
 }

@@ -1,5 +1,7 @@
 import type { BatchStatus, Stop, UsageReport } from "@sondage/llm";
 import type { Results } from "../kind.ts";
+import { missingPlugins } from "../plugins.ts";
+import { readDocument } from "./record.ts";
 import type { SavedRun } from "./saved.ts";
 
 /** What every output file says of its contents. */
@@ -32,6 +34,7 @@ export interface Summary extends Results, Marks {
 export function summarise(run: SavedRun, results: Results): Summary {
   const { study, pins, ending, journal } = run;
   const { counts, warnings, ...findings } = results;
+  const missing = missingPlugins(readDocument(journal, "provenance")?.plugins);
   const unfinished = ending.unanswered + counts.failed + counts.pending > 0;
   return {
     status: ending.batches.length > 0 ? "waiting" : unfinished ? "incomplete" : "complete",
@@ -45,7 +48,14 @@ export function summarise(run: SavedRun, results: Results): Summary {
     stopped: ending.stopped,
     batches: ending.batches,
     ...findings,
-    warnings: [...new Set([...ending.warnings, ...(run.kind.warnings?.(study.plan) ?? []), ...warnings])],
+    warnings: [
+      ...new Set([
+        ...ending.warnings,
+        ...(run.kind.warnings?.(study.plan) ?? []),
+        ...(missing ? [missing] : []),
+        ...warnings,
+      ]),
+    ],
   };
 }
 

@@ -6,6 +6,7 @@ import { plural, type Report, sourceNotice, toMarkdown } from "@sondage/report";
 import { replaceFile } from "@sondage/tables";
 import { journalPath } from "../run/folder.ts";
 import { methodsOf, writeOutputs } from "../run/outputs.ts";
+import { humanData } from "../run/provenance.ts";
 import { readDocument } from "../run/record.ts";
 import { type SavedRun, withRun } from "../run/saved.ts";
 import { inScratch } from "../scratch.ts";
@@ -30,23 +31,22 @@ export interface Archive {
   warnings: string[];
 }
 
-function humanDataIn({ journal }: SavedRun): string[] {
+function humanDataIn({ kind, study, journal }: SavedRun): string[] {
   const chats = storedChats(journal).length;
   return [
-    ...readDocument(journal, "provenance")!.human_data.map(({ description }) => description),
+    ...humanData(kind, study, readDocument(journal, "provenance")).map(({ description }) => description),
     ...(chats > 0 ? [`${plural(chats, "message")} that you typed in chats`] : []),
   ];
 }
 
 function readme(run: SavedRun, report: Report, data: string[]): string {
   const { version, plugins } = readDocument(run.journal, "provenance")!;
-  const tables = Object.keys(run.kind.tables(run.study.plan)).map((table) => `${table}.csv`);
   return `Replication bundle: ${report.title}
 
 ${sourceNotice[report.source]}
 
 run.sqlite     The journal: the resolved study, and every request and reply. It holds no key.
-report.html    The report. summary.json has its numbers, and ${tables.join(", ")} the rows behind them.
+report.html    The report. summary.json has its numbers, and the CSV files the rows behind them.
 methods.md     The methods statement.
 ${CHECKSUMS}     Checksums, which "sha256sum -c ${CHECKSUMS}" also reads.
 
@@ -86,7 +86,7 @@ async function* zipped(folder: string, files: string[], out: string): AsyncGener
 }
 
 /** Writes a bundle from which anyone can compute a run's numbers again, offline. It is proved to do so first. */
-export function archiveRun(path: string, { out, confirm }: ArchiveOptions): Promise<Archive> {
+export async function archiveRun(path: string, { out, confirm }: ArchiveOptions): Promise<Archive> {
   if (existsSync(out)) throw new InputError(`${out} already exists. Remove it, or name another place with --out.`);
   return inScratch(async (bundle) => {
     const folder = await withRun(path, (run) => {

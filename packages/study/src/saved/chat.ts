@@ -1,5 +1,5 @@
 import { tokensIn } from "@sondage/coding";
-import { askUsable, type ChatCall, InputError, isParked, type Message, type Runner, suggest } from "@sondage/core";
+import { askUsable, type ChatCall, InputError, isParked, type Message, type Runner } from "@sondage/core";
 import { type CatalogOptions, type OpenRunner, openJournal, openRunner } from "@sondage/llm";
 import type { Conversation, Exchange } from "../kind.ts";
 import { journalPath } from "../run/folder.ts";
@@ -10,32 +10,42 @@ import { type SavedRun, savedRun, withRun } from "../run/saved.ts";
 import { type ChatTurn, storeChats, storedChats } from "./chat-log.ts";
 
 const REPLY_TOKENS = 400;
+const SUGGESTED = 5;
+/** After a run of coded answers, a model would otherwise go on replying in codes. */
+const INSTRUCTION = "Answer in your own words.";
 /** The part of a model's window that a conversation may fill, since tokens are only estimated. */
 const WINDOW_SHARE = 0.8;
 
 export interface ChatOptions extends CatalogOptions {
-  /** A persona's id. Default: the first that answered. */
+  /** A persona's id or name. Default: the first that answered. */
   persona?: string;
   /** A hard cap on all that the run has cost, chats included. */
   maxCost?: number;
 }
 
+const nameOf = ({ id, attributes }: Conversation["persona"]): string => String(attributes.name ?? `Persona ${id}`);
+
 /** Finds a persona's requests and replies by replaying the run, since its journal also holds earlier versions of them. */
-async function conversationOf(run: SavedRun, id: string | undefined, options: CatalogOptions): Promise<Conversation> {
+async function conversationOf(
+  run: SavedRun,
+  wanted: string | undefined,
+  options: CatalogOptions,
+): Promise<Conversation> {
   const { kind, study, pins, journal, folder } = run;
   const replaying = await openRunner({ ...options, ...runnerOptions(kind, study), journal, mode: "offline" });
-  const met = new Set<string>();
+  const met = new Map<string, string>();
+  let id: string | undefined;
   const exchanges: Exchange[] = [];
   const runner: Runner = {
     width: replaying.width,
     describe: (model) => replaying.describe(model),
     async ask(call) {
       const reply = await replaying.ask(call);
-      const persona = call.hint?.persona?.id;
-      if (persona === undefined || call.request.kind !== "chat") return reply;
-      met.add(persona);
-      id ??= persona;
-      if (persona === id) exchanges.push({ call: call as ChatCall, reply });
+      const persona = call.hint?.persona;
+      if (!persona || call.request.kind !== "chat") return reply;
+      met.set(persona.id, nameOf(persona));
+      if (id === undefined && [undefined, persona.id, persona.attributes.name].includes(wanted)) id = persona.id;
+      if (persona.id === id) exchanges.push({ call: call as ChatCall, reply });
       return reply;
     },
   };
@@ -49,9 +59,10 @@ async function conversationOf(run: SavedRun, id: string | undefined, options: Ca
   await replayed.finally(() => replaying.close());
   const conversation = exchanges.length > 0 ? kind.conversation!(exchanges) : undefined;
   if (conversation) return conversation;
-  if (id === undefined) throw new InputError(`No persona in ${folder} has answered yet. Run the study first.`);
-  met.delete(id);
-  throw new InputError(`No persona "${id}" said anything in ${folder}. ${suggest(id, met)}`);
+  if (met.size === 0) throw new InputError(`No persona in ${folder} has answered yet. Run the study first.`);
+  const others = [...met].filter(([other]) => other !== id).slice(0, SUGGESTED);
+  const listed = others.map(([other, name]) => `${other} (${name})`).join(", ");
+  throw new InputError(`No persona "${wanted ?? id}" said anything in ${folder}. Name another, such as ${listed}.`);
 }
 
 /** The system message, and as many of the latest exchanges as fit. */
@@ -75,6 +86,10 @@ export class Chat {
     readonly conversation: Conversation,
   ) {
     this.log = storedChats(run.journal);
+  }
+
+  get name(): string {
+    return nameOf(this.conversation.persona);
   }
 
   /** What this persona remembers of its chats, earlier sittings included. */
@@ -103,7 +118,7 @@ export class Chat {
    */
   async ask(question: string): Promise<ChatTurn & { left_out: number }> {
     const { persona, model } = this.conversation;
-    const whole: Message[] = [...this.messages, { role: "user", content: question }];
+    const whole: Message[] = [...this.messages, { role: "user", content: `${question}\n${INSTRUCTION}` }];
     const messages = fitted(whole, WINDOW_SHARE * this.runner.describe(model).context_tokens - REPLY_TOKENS);
     const call: ChatCall = {
       key: ["chat", persona.id, this.log.length + 1],

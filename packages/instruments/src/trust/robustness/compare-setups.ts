@@ -66,8 +66,9 @@ const keyOf = ({ quantity, term, level, group, reference }: Estimate): string =>
 
 /** The whole panel's estimates, each once. A treatment effect is among them, though its arm is its group. */
 function headlines(estimates: readonly Estimate[]): Map<string, Estimate> {
-  const overall = estimates.filter(({ quantity, estimate, source, by = {} }) => {
+  const overall = estimates.filter(({ quantity, level, reference, estimate, source, by = {} }) => {
     if (estimate === null || source === "human" || ABOUT_THE_ANSWERS.has(quantity)) return false;
+    if (quantity === "amce" && level === reference) return false;
     return Object.keys(by).length === (/^(share|mean)_effect$/.test(quantity) ? 1 : 0);
   });
   return new Map([...groupBy(overall, keyOf)].map(([key, [first]]) => [key, first!]));

@@ -12,7 +12,7 @@ export type Conclusion = "leads" | "trails" | "above" | "below" | "unclear";
  */
 export type Stability = "holds" | "weakens" | "reverses" | "emerges" | "unclear";
 
-const CONTRAST = /^(amce|margin)$|_(effect|difference|shift)$/;
+const CONTRAST = /^(amce|margin|contrast|interaction)$|_(effect|difference|shift)$/;
 
 /** The value at which an estimate says nothing either way, if it has one. */
 export function neutralOf({ quantity, term }: Estimate, midpoints: ReadonlyMap<string, number>): number | undefined {

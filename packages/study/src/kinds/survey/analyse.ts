@@ -16,6 +16,7 @@ import type { Results, Stored } from "../../kind.ts";
 import { storedPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
 import { analyseVariations } from "./robustness.ts";
+import { asWritten } from "./saved.ts";
 import { analyseTrust, type TrustResults } from "./trust.ts";
 
 /** What a survey adds to `summary.json`. The estimates of `experiments` and `pricing` are among `estimates`. */
@@ -46,7 +47,7 @@ export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
   const prices = pricing(responses, instrument, subgroups);
   const trust = analyseTrust(plan, answers, stored);
   const estimates = [...summary.estimates, ...effects.estimates, ...prices.estimates];
-  const varied = analyseVariations(plan, estimates, panel, stored);
+  const varied = analyseVariations(asWritten(plan), estimates, panel, stored);
   const rounds = stored.kept<RoundResult[]>("rounds") ?? [];
   const synthesis = stored.kept<Synthesis>("synthesis") ?? null;
   return {

@@ -5,6 +5,7 @@ import type { Conduct } from "../../kind.ts";
 import { conductPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
 import { conductVariations } from "./robustness.ts";
+import { asWritten } from "./saved.ts";
 import { conductPilot, conductProbes } from "./side-interviews.ts";
 import { personaRow } from "./tables.ts";
 
@@ -31,7 +32,8 @@ export async function conductSurvey(plan: SurveyPlan, run: SurveyConduct): Promi
     onSynthesis: (synthesis) => run.keep("synthesis", synthesis),
   });
   for await (const row of rows) run.add("responses", row.position, row);
-  await conductPilot(plan, options, run);
-  await conductVariations(plan, panel, options, run);
-  await conductProbes(plan, panel, options, run);
+  const written = asWritten(plan);
+  await conductPilot(written, options, run);
+  await conductVariations(written, panel, options, run);
+  await conductProbes(written, panel, options, run);
 }

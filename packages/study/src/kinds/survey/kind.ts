@@ -8,7 +8,7 @@ import { evidenceWarnings } from "./evidence.ts";
 import { prepareSurvey, type SurveyPlan } from "./plan.ts";
 import { surveyReport } from "./report.ts";
 import { VARIATION_TABLE } from "./robustness.ts";
-import { extendSurvey, firstInterview } from "./saved.ts";
+import { asWritten, extendSurvey, firstInterview } from "./saved.ts";
 import { type SurveySpec, surveySchema } from "./schema.ts";
 import { sideCalls } from "./side-interviews.ts";
 import { openTexts, personaColumns, responseColumns } from "./tables.ts";
@@ -28,8 +28,8 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
   maxCalls: (plan) =>
     plan.panel.calls +
     mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) +
-    sideCalls(plan) +
-    variationCalls(plan),
+    sideCalls(asWritten(plan)) +
+    variationCalls(asWritten(plan)),
   comparedModels: ({ variations = [] }) => variations.flatMap(({ model }) => model ?? []),
   withoutModels: (spec) => ({ ...spec, robustness: spec.robustness && { ...spec.robustness, models: undefined } }),
   warnings: (plan) => [...plan.left_out, ...evidenceWarnings(plan)],

@@ -11,6 +11,8 @@ import { prepareVariations, type Variation } from "./variations.ts";
 export interface SurveyPlan extends EvidencePlan {
   panel: PanelPlan;
   instrument: Instrument;
+  /** The instrument before any round was added to the saved run. */
+  unextended?: Instrument;
   fielding: Fielding;
   by?: string[];
   variations?: Variation[];

@@ -17,6 +17,7 @@ import {
   robustnessVerdict,
   roundSections,
   trustVerdict,
+  withRobustness,
 } from "@sondage/report";
 import type { Stored } from "../../kind.ts";
 import { panelSections, storedPanel } from "../../panel.ts";
@@ -91,7 +92,7 @@ export function surveyReport(
     ];
   });
   return {
-    verdict: trustVerdict(benchmark, correction),
+    verdict: withRobustness(trustVerdict(benchmark, correction), robustness),
     facts: [
       { label: "Personas", value: formatCount(panel?.personas.length ?? 0) },
       { label: "Items", value: formatCount(items.length) },
@@ -106,7 +107,7 @@ export function surveyReport(
             items,
           )
         : []),
-      ...(robustness ? [robustnessSection(robustness, [{ type: "callout", ...robustnessVerdict(robustness) }])] : []),
+      ...(robustness ? [robustnessSection(robustness, [robustnessVerdict(robustness)])] : []),
       ...roundSections(results.rounds, results.synthesis, speakerOf),
       ...experimentSections(
         results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),

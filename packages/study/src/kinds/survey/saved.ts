@@ -6,8 +6,14 @@ import type { SurveyPlan } from "./plan.ts";
 export function extendSurvey(plan: SurveyPlan, round: string, questions: readonly Question[]): SurveyPlan {
   const instrument = withExtension(plan.instrument, round, questions);
   checkInstrument(instrument, plan.panel.drawn ?? undefined);
-  return { ...plan, instrument };
+  return { ...plan, instrument, unextended: plan.unextended ?? plan.instrument };
 }
+
+/** An added round is put to the panel alone: not to a pilot's personas, nor in probes or robustness checks. */
+export const asWritten = (plan: SurveyPlan): SurveyPlan => ({
+  ...plan,
+  instrument: plan.unextended ?? plan.instrument,
+});
 
 /**
  * A persona's first interview as one conversation: each question as it was first put, and the last reply to it. A key
