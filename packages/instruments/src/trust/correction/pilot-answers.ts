@@ -67,8 +67,12 @@ export function readPilotAnswers(table: Table, questions: readonly Question[], p
     }
   }
   const left = present.filter((question) => !isCorrectable(question)).map((question) => question.id);
-  const warning = `Only single-answer and number items are corrected, so the pilot's ${listed(left)} went unused.`;
-  return { items, arms, warnings: left.length > 0 ? [warning] : [] };
+  const absent = questions.filter((each) => isCorrectable(each) && !usable.includes(each)).map((each) => each.id);
+  const warnings = [
+    left.length > 0 && `Only single-answer and number items are corrected, so the pilot's ${listed(left)} went unused.`,
+    absent.length > 0 && `The pilot has no column for ${listed(absent)}, so there is no correction there.`,
+  ];
+  return { items, arms, warnings: warnings.filter((warning) => warning !== false) };
 }
 
 /** Each cell's place among some labels. `alias` may recognise a cell that is not one of them. */

@@ -124,6 +124,11 @@ test("answers are read in any case, or by a code that is certain", () => {
   ]);
 });
 
+test("says which items the pilot leaves uncorrected", () => {
+  const instrument = { items: [...form.items, likert("fares", "Fares are fair.")] };
+  expect(prepared(people(10, 5), { instrument }).warnings).toEqual([expect.stringContaining("no column for fares")]);
+});
+
 const factorial = {
   experiments: [
     { id: "e", factors: { price: ["low", "high"], brand: ["x", "y"] }, text: "{brand} at a {price} price" },
