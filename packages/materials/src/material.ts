@@ -90,6 +90,7 @@ export function factorsIn(table: Table, named?: string | readonly string[]): str
   const condition = getColumn(table, "condition");
   const following = table.columns.slice(table.columns.indexOf(condition) + 1);
   const labelled = range(table.length).filter((row) => levelAt(condition, row) !== null);
+  if (labelled.length === 0) return [condition.name];
   const spellsOut = (columns: Column[]): boolean =>
     labelled.every((row) => columns.map((column) => labelAt(column, row)).join(" / ") === labelAt(condition, row));
   const prefixes = following.slice(0, 12).map((_, i) => following.slice(0, i + 1));

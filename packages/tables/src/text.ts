@@ -31,7 +31,9 @@ export function remembering(decode: Decode): Decode {
   };
 }
 
-/** A cell as it was meant: no stray spaces around it, and accents and line breaks in one form. */
+/** A cell as it was meant: no stray spaces around it, no NUL padding, and accents and line breaks in one form. */
 export function tidy(text: string): string {
-  return text.trim().replace(/\r\n?/g, "\n").normalize("NFC");
+  let end = text.length;
+  while (text[end - 1] === "\0") end--;
+  return text.slice(0, end).trim().replace(/\r\n?/g, "\n").normalize("NFC");
 }

@@ -62,7 +62,9 @@ function demoCodes(text: string, { codes, multiple }: Codebook): string {
   const said = contentStems(text);
   const cues = codes.map(({ name, definition = "" }) => contentStems(`${name} ${definition}`));
   const isOwn = (cue: string) => cues.filter((each) => each.has(cue)).length === 1;
-  const matches = codes.filter((_, index) => [...cues[index]!].some((cue) => said.has(cue) && isOwn(cue)));
+  const matches = codes.filter(({ name }, index) =>
+    [...cues[index]!].some((cue) => said.has(cue) && (isOwn(cue) || contentStems(name).has(cue))),
+  );
   return JSON.stringify({ codes: matches.slice(0, multiple ? undefined : 1).map(({ name }) => name) });
 }
 

@@ -35,6 +35,12 @@ test("recodes and a display rule are kept, the trash is left out, and a heat map
   expect(result.instrument).toMatchObject({ memory: "full", randomize: false });
 });
 
+test("a question that a block names and the file lacks is listed", () => {
+  const file = surveyFile([block("Main", [yesNo(1), yesNo(2)])]);
+  file.SurveyElements.pop();
+  expect(fromQsf(file).unsupported).toMatchObject([{ where: "Main", message: expect.stringContaining("QID2") }]);
+});
+
 test("sliders, rankings, sums and forms become items", () => {
   const Choices = choices("Bus", "Tram");
   const result = imported(

@@ -53,10 +53,15 @@ export function parseSource(text: string, name: string): SourceDocument {
     throw new InputError(`${name} is over 100 MB. Keep its personas in a table, and name that file instead.`);
   }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, stringKeys: true, merge: true, prettyErrors: false });
+  // Text pasted from a chat may keep its code fence. The lines keep their numbers.
+  const yaml = text.replace(/\r(?!\n)/g, "\n").replace(/^```.*([\s\S]*\n)```\s*$/, "$1");
+  const document = parseDocument(yaml, { lineCounter, stringKeys: true, merge: true, prettyErrors: false });
   const [error] = document.errors;
   if (error) {
-    const message = `${error.message}. Check the indentation, and put quotes around text that holds a colon or starts with a bracket.`;
+    const remedy = /^ *\u00a0|^[ -]*\w*[:-]\u00a0/m.test(yaml)
+      ? "The file has no-break spaces, as text from a web page often does. Replace them with ordinary ones."
+      : "Check the indentation, and put quotes around text that holds a colon or starts with a bracket.";
+    const message = `${error.message}. ${remedy}`;
     throw new FileError(name, [{ path: [], line: lineCounter.linePos(error.pos[0]).line, message }]);
   }
   visit(document, {

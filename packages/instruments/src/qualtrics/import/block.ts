@@ -63,6 +63,11 @@ function passOf(survey: Survey, block: Block, shown: Rule, passages: Passage[]):
     report(survey, "All of the block's questions are asked, in place of a random subset.");
   }
   const skips = new Map(block.BlockElements.map(({ QuestionID, SkipLogic }) => [QuestionID, SkipLogic]));
+  for (const id of skips.keys()) {
+    // A page break has no id.
+    if (id !== "" && !survey.questions.has(id))
+      report(survey, `The question ${id} is not in the file, and is left out.`);
+  }
   const questions = orderOf([...skips.keys()], Randomization, advanced).flatMap((id) => survey.questions.get(id) ?? []);
 
   const home = { shown };

@@ -164,6 +164,7 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
     },
 
     models: ({ spec, panel }) => [...Object.keys(spec.models ?? {}), ...panelModels(panel)],
+    warnings: ({ panel }) => panel.drawn?.warnings ?? [],
     maxCalls: ({ spec, panel, answers }) => panel.calls + interviewCount(spec, panel.size) * answers,
 
     tables: ({ spec, persona_columns }) => ({

@@ -87,6 +87,7 @@ export const focusGroupKind: Kind<z.output<typeof schema>, Plan, FocusGroupAnaly
   },
 
   models: ({ spec, panel }) => [...panelModels(panel), ...(spec.moderator.model ? [spec.moderator.model] : [])],
+  warnings: ({ panel }) => panel.drawn?.warnings ?? [],
   maxCalls: (plan) => plan.calls,
   tables: () => focusGroupTables,
 
