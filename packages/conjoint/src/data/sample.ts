@@ -19,7 +19,9 @@ export interface Sample {
 export function readSample(table: Table, outcome: Float64Array, options: SampleOptions): Sample {
   const respondents = idColumn(table, options.respondent, outcome);
   const clusters = options.cluster === undefined ? respondents : idColumn(table, options.cluster, outcome);
-  const weights = options.weights === undefined ? undefined : weightColumn(table, options.weights).values;
+  const given = options.weights === undefined ? undefined : weightColumn(table, options.weights).values;
+  // A drawn panel's weights are all 1, and CR2 takes several times as long with weights as without.
+  const weights = given?.every((weight) => weight === 1) ? undefined : given;
   return {
     table,
     outcome: weights ? keepWhere(outcome, (row) => weights[row]! > 0) : outcome,

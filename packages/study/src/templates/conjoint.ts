@@ -20,8 +20,8 @@ panel:
 conjoint:
   question: Which monthly coffee subscription would you buy?
   attributes: # each one's first level is its reference
-    roast: [medium, light, dark]
-    origin: [Brazil, Colombia, Ethiopia]
+    roast: [light, medium, dark]
+    origin: [Colombia, Brazil, Ethiopia]
     form: [ground, whole beans]
     price: [$12, $16, $20, $24]
   forbidden_combinations:
@@ -29,9 +29,9 @@ conjoint:
   tasks: 6 # for each persona, with two profiles in each
   price: price # gives willingness to pay
   market: # products whose shares to simulate
-    everyday: {roast: medium, origin: Brazil, form: ground, price: $14}
-    espresso: {roast: dark, origin: Colombia, form: whole beans, price: $18}
-    filter: {roast: light, origin: Ethiopia, form: whole beans, price: $20}
+    everyday: {roast: medium, origin: Colombia, form: ground, price: $16}
+    espresso: {roast: dark, origin: Brazil, form: whole beans, price: $14}
+    filter: {roast: light, origin: Ethiopia, form: ground, price: $18}
 
 by: [habit] # groups of personas to compare
 
