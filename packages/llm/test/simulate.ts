@@ -32,7 +32,7 @@ export function simulate(server, seed) {
   const random = randomFor(["simulate", seed]);
   const lane = new Lane("model", RETRY_DELAY_MS);
   const draw = limit ? bucket(limit) : () => ({});
-  const freeAt = Array(slots).fill(0);
+  const freeAt = Array(slots).fill(server.loadMs ?? 0);
   const agenda = new Map();
   const result = { answered: 0, refused: 0, mostInFlight: 0, tokens: 0 };
   let now = 0;

@@ -48,6 +48,10 @@ test.each([1, 8])("a server with %i slots is kept busy and not flooded", (slots)
   expect(mostInFlight).toBeLessThanOrEqual(8 + 4 * slots);
 });
 
+test("a server that must first load its model is not flooded either", () => {
+  expect(pace({ slots: 1, calls: 60, medianMs: 3000, loadMs: 30_000 }).mostInFlight).toBeLessThanOrEqual(12);
+});
+
 test("a server that keeps up is sent all that is allowed", () => {
   expect(pace({}).mostInFlight).toBe(512);
 });

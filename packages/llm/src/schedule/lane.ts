@@ -83,7 +83,7 @@ export class Lane {
   }
 
   private room(now: number): number {
-    if (!this.health.probing) return this.window.size;
+    if (!this.health.probing && !this.window.blind) return this.window.size;
     const [oldest] = this.flying;
     return oldest && now - oldest.at > SECOND_PROBE_MS ? 2 : 1;
   }
@@ -156,12 +156,13 @@ export class Lane {
     else if ("answer" in delivery && delivery.answer.finish !== "rejected") this.answered(ticket, now - ticket.at);
   }
 
-  private answered({ need, inFlight, at }: Ticket, latencyMs: number): void {
+  private answered({ need, inFlight, at, probe }: Ticket, latencyMs: number): void {
     this.answeredAsOf = Math.max(this.answeredAsOf, at);
     this.trouble = undefined;
     this.health.answered();
     this.throttle.answered();
-    this.window.answered(latencyMs, inFlight, need.output_tokens);
+    // The wait for a model to load would make every later call look unhindered.
+    if (!probe || latencyMs < SECOND_PROBE_MS) this.window.answered(latencyMs, inFlight, need.output_tokens);
     this.slowestMs = Math.max(this.slowestMs, latencyMs);
     this.longestInput = Math.max(this.longestInput, need.input_tokens);
   }

@@ -26,6 +26,11 @@ export class ConcurrencyWindow {
     return Math.round(this.gain * this.proven);
   }
 
+  /** It has yet to time a call, which must then go alone to show how long an unhindered one takes. */
+  get blind(): boolean {
+    return this.fastest.size === 0 && this.proven === 1;
+  }
+
   /** Milliseconds until another call may join those in flight. */
   wait(inFlight: number, now: number): number {
     return inFlight < this.most ? 0 : Math.max(0, this.widenAt - now);
