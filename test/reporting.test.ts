@@ -104,7 +104,7 @@ test("a bundle asks first, holds no key, and gives every number again elsewhere 
   });
 });
 
-test("microdata that an earlier version sent is still listed, and a pilot's dropped answers are gone", async () => {
+test("microdata that an earlier version sent is still listed, and answers that it only stored are not", async () => {
   const { result, write } = await served(files, answer);
   await result("run s.json");
   write("s.json", { ...study, panel: { n: 4, margins: { age: { young: 1 } } }, correct: undefined });

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { InputError } from "@sondage/core";
+import { InputError, isInputError } from "@sondage/core";
 import type { Journal, OpenRunner, RunnerOptions } from "@sondage/llm";
 import { locate } from "../file/document.ts";
 import type { Study } from "../file/study.ts";
@@ -20,7 +20,13 @@ export async function resolveStudy(study: Study, folder?: string): Promise<Resol
       throw new InputError(`The study names no model. ${remedy}`, { path: ["model"] });
     }
     const resolved = { kind: study.kindName, title: study.title, seed, model, spec, plan };
-    return earlier.extensions && kind.extend ? extended(kind, resolved, earlier.extensions) : resolved;
+    try {
+      return earlier.extensions && kind.extend ? extended(kind, resolved, earlier.extensions) : resolved;
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      const remedy = `That round was added to ${folder}. Keep what it refers to, or name another folder with --out.`;
+      throw new InputError(`${error.message} ${remedy}`, { cause: error });
+    }
   });
 }
 
