@@ -1,7 +1,7 @@
 import type { Grid, IntervalChart, XyChart } from "./document.ts";
 import { formatInterval, formatValue } from "./format.ts";
 
-const NUMERIC = /^(|–|unknown|[<+$-]*[\d.,]+(%| pts|×)?( to \S+( pts)?| \(.{0,40}\))?)$/;
+const NUMERIC = /^(|–|unknown|[<+$-]*[\d.,]+(%| pts|×| \*)?( to \S+( pts)?| \(.{0,40}\))?)$/;
 
 /** Which columns hold figures, and so align to the right. The first holds labels, whatever they look like. */
 export function numericColumns(grid: Grid): boolean[] {

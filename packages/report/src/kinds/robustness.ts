@@ -147,8 +147,8 @@ function termCharts({ compared }: Robustness): Block[] {
     .map(([term, rows]) => ({ type: "details", title: `${term} in every set-up`, blocks: chartsOf(rows) }));
 }
 
-/** How far each source moves each estimate. Any `verdicts` come first. */
-export function robustnessSection(robustness: Robustness, verdicts: Verdict[] = []): Section {
+/** How far each source moves each estimate. `lead` comes first. */
+export function robustnessSection(robustness: Robustness, lead: Block[] = []): Section {
   const legend =
     "Under each source: the highest estimate less the lowest, in percentage points for a share. * marks more than sampling noise " +
     "(Cochran's Q, Holm-adjusted). A conclusion weakens if it is unclear in some set-up, and reverses if two clearly disagree.";
@@ -160,9 +160,6 @@ export function robustnessSection(robustness: Robustness, verdicts: Verdict[] = 
   return {
     title: "Robustness",
     note: "A spread of 1× is what drawing other samples would give by itself.",
-    blocks: [
-      ...verdicts.map((each): Block => ({ type: "callout", ...each })),
-      ...(robustness.compared.length > 0 ? [...tables, ...termCharts(robustness)] : []),
-    ],
+    blocks: [...lead, ...(robustness.compared.length > 0 ? [...tables, ...termCharts(robustness)] : [])],
   };
 }

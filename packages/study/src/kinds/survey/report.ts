@@ -13,8 +13,6 @@ import {
   pretestSection,
   pricingSections,
   type Report,
-  robustnessSection,
-  robustnessVerdict,
   roundSections,
   trustVerdict,
   withRobustness,
@@ -23,6 +21,7 @@ import type { Stored } from "../../kind.ts";
 import { panelSections, storedPanel } from "../../panel.ts";
 import type { SurveyResults } from "./analyse.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { variationsSection } from "./robustness.ts";
 import { isTrustEstimate } from "./trust.ts";
 
 const SAMPLES = 5;
@@ -107,7 +106,7 @@ export function surveyReport(
             items,
           )
         : []),
-      ...(robustness ? [robustnessSection(robustness, [robustnessVerdict(robustness)])] : []),
+      ...(robustness ? [variationsSection(plan, robustness)] : []),
       ...roundSections(results.rounds, results.synthesis, speakerOf),
       ...experimentSections(
         results.experiments.map((each) => ({ ...each, estimates: estimatesOf(each.item).filter(isEffect) })),

@@ -12,7 +12,7 @@ import {
   treatmentEffects,
 } from "@sondage/instruments";
 import { type FramedPanel, withTemplate } from "@sondage/panels";
-import { countsText } from "@sondage/report";
+import { type Block, countsText, robustnessSection, robustnessVerdict, type Section } from "@sondage/report";
 import type { Stored } from "../../kind.ts";
 import { conductPanel } from "../../panel.ts";
 import type { SurveyConduct } from "./conduct.ts";
@@ -101,4 +101,13 @@ export function analyseVariations(
     setups.push({ name, source, estimates: own.filter(isVaried) });
   }
   return { robustness: compareSetups(setups, midpointsOf(plan.instrument)), warnings };
+}
+
+/** The report's section, which spells out the templates and wordings behind the set-ups' names. */
+export function variationsSection({ variations = [] }: SurveyPlan, robustness: Robustness): Section {
+  const items = variations.flatMap(({ name, template, wordings = [] }) =>
+    template === undefined ? wordings.map(([id, text]) => `${name}, for ${id}: ${text}`) : `${name}: ${template}`,
+  );
+  const texts: Block[] = items.length > 0 ? [{ type: "list", items }] : [];
+  return robustnessSection(robustness, [{ type: "callout", ...robustnessVerdict(robustness) }, ...texts]);
 }
