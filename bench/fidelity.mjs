@@ -13,8 +13,8 @@ const MODEL = "openai:smollm2";
 const modes = {
   answer: { n: 10 },
   logprobs: { n: 10 },
-  distribution: { n: 2 },
-  similarity: { n: 3, embedding_model: MODEL, env: { LLAMA_ARG_EMBEDDINGS: "1", LLAMA_ARG_POOLING: "mean" } },
+  distribution: { n: 1 },
+  similarity: { n: 2, embedding_model: MODEL, env: { LLAMA_ARG_EMBEDDINGS: "1", LLAMA_ARG_POOLING: "mean" } },
 };
 
 /** Every fourth question, if it is a scale: `similarity` needs one. */

@@ -51,7 +51,11 @@ function headlineOf({ overall }: Fidelity): string {
   const { over_uniform, over_blind, scores } = overall;
   if (over_uniform.outcome === "did_not_beat")
     return "The panel did not beat guessing: an even guess is closer to people.";
-  if (over_uniform.outcome === "cannot_tell") return "The panel cannot be told from guessing.";
+  if (over_uniform.outcome === "cannot_tell") {
+    return over_blind?.outcome === "did_not_beat"
+      ? "The panel cannot be told from an even guess, and did worse than one that never reads the question."
+      : "The panel cannot be told from guessing.";
+  }
   if (over_blind?.outcome === "did_not_beat")
     return "The panel beat an even guess, but not one that never reads the question.";
   if (over_blind?.outcome === "cannot_tell") {

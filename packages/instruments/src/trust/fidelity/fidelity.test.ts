@@ -69,12 +69,11 @@ test("a panel that only knows the typical shape does not pass for one that read 
   ];
   const items = shapes.map((_, i) => scale(`q${i}`));
   const rows = items.flatMap(({ id }) => picks(named([400, 400, 100, 100]), { item_id: id }));
-  const result = benchmark(
-    rows,
-    { items },
-    shapes.flatMap((shape, i) => sharesOf(named(shape), { item_id: `q${i}` })),
-  );
+  const human = shapes.flatMap((shape, i) => sharesOf(named(shape), { item_id: `q${i}` }));
+  const result = benchmark(rows, { items }, human);
   // The other three items average 0.567, 0.233, 0.117 and 0.083.
   expect(result.fidelity.items[0].scores.total_variation.blind.estimate).toBeCloseTo(0.25 / 3, 12);
   expect(result.verdict.headline).toBe("The panel beat an even guess, but not one that never reads the question.");
+  const even = items.flatMap(({ id }) => picks(named([250, 250, 250, 250]), { item_id: id }));
+  expect(benchmark(even, { items }, human).verdict.headline).toContain("did worse than one that never reads");
 });
