@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** Tells a study from other YAML and JSON, also while it has a syntax error. */
 const STUDY_KEYS =
-  /^\s*\{?\s*"?(panel|instrument)"?\s*:|^\s*\{?\s*"?kind"?\s*:\s*"?(survey|conjoint|materials|focus-group)\b/m;
+  /^\s*\{?\s*"?(panel|instrument)"?\s*:|^\s*\{?\s*"?kind"?\s*:\s*"?(survey|conjoint|maxdiff|materials|focus-group)\b/m;
 
 export interface StudyEntry {
   name: string;

@@ -70,8 +70,12 @@ export function Editor({ study, step }: { study: string; step: string }) {
     revalidateOnFocus: true,
   });
   const [attended, attend] = useState<Path>([]);
+  const [revealed, reveal] = useState<Path>([]);
 
   const check = checked.data;
+  // They are needed most while logic is half written, when the check gives no panel.
+  const [attributes, setAttributes] = useState<string[]>([]);
+  if (check?.panel && check.panel.attributes !== attributes) setAttributes(check.panel.attributes);
   const problems = check?.problems ?? [];
   const textOnly = draft.broken || described.error !== undefined;
   const names: Partial<Record<Step, string>> = {
@@ -118,9 +122,7 @@ export function Editor({ study, step }: { study: string; step: string }) {
   );
   return (
     <Shell title={draft.typed(["title"]) || study} steps={ready && steps} status={ready && status}>
-      <FormContext
-        value={{ study, draft, write: file.write, problems, attributes: check?.panel?.attributes ?? [], attend }}
-      >
+      <FormContext value={{ study, draft, write: file.write, problems, attributes, attend, revealed, reveal }}>
         <div className="page wide">
           <SaveTrouble state={state} file={file} />
           {!state.error && <Failure error={checked.error} />}

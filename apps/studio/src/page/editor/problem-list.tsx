@@ -9,14 +9,20 @@ const SHOWN_PROBLEMS = 6;
 
 /** All that keeps the study from running, each with a way to its place. */
 export function ProblemList() {
-  const { study, problems } = useForm();
+  const { study, problems, reveal } = useForm();
   if (problems.length === 0) return null;
   return (
     <Note tone="caution" title={`${plural(problems.length, "thing")} to mend before this can run`}>
       <ul>
         {problems.slice(0, SHOWN_PROBLEMS).map(({ path, line, message }) => (
           <li key={`${path} ${message}`}>
-            <Link href={stepLink(study, stepOf(path))} onClick={() => focusOn(path)}>
+            <Link
+              href={stepLink(study, stepOf(path))}
+              onClick={() => {
+                reveal([...path]);
+                focusOn(path);
+              }}
+            >
               {placeName(path) || "The file"}
               {line && stepOf(path) === "file" && `, line ${line}`}
             </Link>

@@ -27,6 +27,7 @@ const DESIGNS: Record<string, Design> = {
     lead: "The attributes that vary, and the choice that each persona makes.",
     usual: ["title"],
   },
+  maxdiff: { name: "Items", lead: "The list to rank, shown a few at a time.", usual: ["title"] },
   materials: {
     name: "Materials",
     lead: "The texts to write for each condition, and how they are checked and rated.",

@@ -14,6 +14,9 @@ export interface Form {
   attributes: string[];
   /** Says which value is being worked on, so that the preview can follow. */
   attend(path: Path): void;
+  /** The place that the user last asked to be taken to. Lists unfold to show it. */
+  revealed: Path;
+  reveal(path: Path): void;
 }
 
 export interface FieldProps {
@@ -31,8 +34,11 @@ export const useForm = (): Form => useContext(FormContext)!;
 
 export const idOf = (path: Path): string => `field-${path.map(encodeURIComponent).join("/")}`;
 
+export const isUnder = (path: Path, top: Path): boolean =>
+  top.every((step, index) => String(path[index]) === String(step));
+
 export const problemsUnder = (problems: Problem[], path: Path): Problem[] =>
-  problems.filter((problem) => path.every((step, index) => String(problem.path[index]) === String(step)));
+  problems.filter((problem) => isUnder(problem.path, path));
 
 /** Moves the keyboard into a value's first control, once the edit that made it has been drawn. */
 export function focusOn(path: Path): void {

@@ -28,7 +28,8 @@ export function Field({ onRemove, ...field }: Omit<FieldProps, "label"> & { onRe
   const short = plain && (shape !== "text" || path.at(-1) === "id");
   const help = <Help path={path} text={helpAt(path) ?? schema.description ?? chosen.description} />;
   // The page's own heading already names it.
-  if (shape === "group" && isMainPart(path)) return <Value {...field} label={`the ${label.toLowerCase()}`} />;
+  if (shape === "group" && isMainPart(path))
+    return <Value {...field} label={`the ${label.replace(/^.(?=[a-z]+$)/, (first) => first.toLowerCase())}`} />;
   return (
     <div className={`field ${plain ? "plain" : shape}${short ? " short" : ""}`} onFocusCapture={() => attend(path)}>
       <div className="field-head">

@@ -1,4 +1,4 @@
-import { type InputHTMLAttributes, useId, useState } from "react";
+import { type InputHTMLAttributes, useId, useRef, useState } from "react";
 import { address, send, useAction, useApi } from "../api.ts";
 import { Failure, FileButton, Waiting } from "../ui/parts.tsx";
 import { type FieldProps, idOf, problemsUnder, useForm } from "./context.ts";
@@ -95,20 +95,23 @@ export function ChoiceInput(field: FieldProps) {
   );
 }
 
-export function FileInput({ suggestions = [], ...field }: FieldProps & { suggestions?: string[] }) {
+export function FileInput(field: FieldProps) {
   const form = useForm();
   const { study } = form;
+  // The study may be edited while a large file is on its way.
+  const latest = useRef(form);
+  latest.current = form;
   const files = useApi<string[]>(address("/study/files", { study }));
   const { busy, error, act } = useAction();
   async function upload(file: File): Promise<void> {
     const { name } = await send<{ name: string }>(address("/study/files", { study, name: file.name }), file);
-    form.write(form.draft.set(field.path, name));
+    form.write(latest.current.draft.set(field.path, name));
     await files.mutate();
   }
   return (
     <div>
       <div className="inline">
-        <TextInput {...field} suggestions={[...suggestions, ...(files.data ?? [])]} />
+        <TextInput {...field} suggestions={files.data ?? []} />
         <FileButton onFile={(file) => act(() => upload(file))}>Upload</FileButton>
       </div>
       {busy && <Waiting>Uploading…</Waiting>}

@@ -2,9 +2,10 @@ import { ArrowDown, ArrowUp, ChevronRight, Copy, Plus, X } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, useState } from "react";
 import { IconButton, plural, sentence } from "../ui/parts.tsx";
 import { isCondition } from "./condition.tsx";
-import { type FieldProps, focusOn, idOf, problemsUnder, useForm } from "./context.ts";
+import { type FieldProps, focusOn, idOf, isUnder, problemsUnder, useForm } from "./context.ts";
+import type { Path } from "./draft.ts";
 import { Problems } from "./inputs.tsx";
-import { alternativeFor, blank, isRecord, type Schema } from "./schema.ts";
+import { alternativeFor, blank, isRecord, type Schema, shapeOf } from "./schema.ts";
 import { entriesOf } from "./suggestions.ts";
 import { FormMenu, isPlain, Value } from "./value.tsx";
 import { entryAt, wordFor } from "./words.ts";
@@ -15,7 +16,7 @@ const LOGIC = ["show_if", "jumps", "screen_out_if", "route_when"];
 
 function summaryOf(value: unknown): string {
   if (!isRecord(value)) return [value].flat().join(", ");
-  const main = value.text ?? value.label ?? value.title ?? value.id;
+  const main = value.text ?? value.label ?? value.title ?? value.id ?? (value.goto && `Go to ${value.goto}`);
   return String(
     main ??
       Object.values(value)
@@ -58,12 +59,18 @@ function Card({ open, onToggle, tools, ...field }: CardProps) {
 }
 
 export function List({ schema, path, label, optional }: FieldProps) {
-  const { draft, write, attend } = useForm();
-  const [open, setOpen] = useState<number>();
+  const { draft, write, attend, revealed } = useForm();
   const [limit, setLimit] = useState(SHOWN_ENTRIES);
   const values = (draft.get(path) ?? []) as unknown[];
   const items: Schema = schema.items ?? {};
   const noun = entryAt(path);
+  const [open, setOpen] = useState<number | undefined>(values.length === 1 ? 0 : undefined);
+  const [seen, setSeen] = useState<Path>();
+  if (seen !== revealed) {
+    setSeen(revealed);
+    const index = isUnder(revealed, path) ? revealed[path.length] : undefined;
+    if (typeof index === "number") unfold(index);
+  }
 
   function freeId(): string {
     const taken = entriesOf(draft.value, String(path.at(-1))).map(({ id }) => id);
@@ -71,14 +78,19 @@ export function List({ schema, path, label, optional }: FieldProps) {
     while (taken.includes(`${noun[0]}${number}`)) number++;
     return `${noun[0]}${number}`;
   }
-  function show(index: number): void {
+  function unfold(index: number): void {
     setOpen(index);
     setLimit(Math.max(limit, index + 1));
+  }
+  function show(index: number): void {
+    unfold(index);
     focusOn([...path, index]);
   }
   function add(index: number): void {
     const like = values.length > 0 ? alternativeFor(items, values.find((each) => !isRecord(each)) ?? values[0]) : items;
-    const value = blank(like);
+    // A new persona, say, starts with the fields of the first.
+    const fields = shapeOf(like) === "named" ? draft.keys([...path, 0]).map((key) => [key, ""]) : [];
+    const value = fields.length > 0 ? Object.fromEntries(fields) : blank(like);
     write(draft.insert(path, index, isRecord(value) && "id" in value ? { ...value, id: freeId() } : value));
     show(index);
   }

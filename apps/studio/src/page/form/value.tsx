@@ -6,7 +6,7 @@ import { ChoiceInput, FileInput, Problems, TextInput } from "./inputs.tsx";
 import { List } from "./list.tsx";
 import { Named } from "./named.tsx";
 import { alternativeFor, alternatives, recast, type Schema, shapeOf } from "./schema.ts";
-import { suggestionsAt } from "./suggestions.ts";
+import { useSuggestions } from "./suggestions.ts";
 import { namesFile, shapeName } from "./words.ts";
 
 /** It fits on one line. */
@@ -15,9 +15,10 @@ export const isPlain = (schema: Schema): boolean => !["list", "group", "named"].
 /** The control for any value, chosen by its schema, with its problems. */
 export function Value(props: FieldProps & Pick<Parameters<typeof TextInput>[0], "onKeyDown" | "onPaste">) {
   const form = useForm();
-  const { path, label } = props;
+  const { path } = props;
   const schema = alternativeFor(props.schema, form.draft.get(path));
   const field = { ...props, schema: { default: props.schema.default, ...schema } };
+  const suggestions = useSuggestions(path);
   switch (shapeOf(schema)) {
     case "list":
       return <List {...field} />;
@@ -28,13 +29,12 @@ export function Value(props: FieldProps & Pick<Parameters<typeof TextInput>[0], 
     case "tuple":
       return <Tuple {...field} />;
   }
-  const suggestions = suggestionsAt(form, path);
   return (
     <div className="control">
       {["choice", "switch"].includes(shapeOf(schema)) ? (
         <ChoiceInput {...field} />
       ) : namesFile(path) ? (
-        <FileInput {...props} {...{ label, suggestions }} />
+        <FileInput {...props} />
       ) : (
         <TextInput {...props} suggestions={suggestions} />
       )}

@@ -13,6 +13,8 @@ const LABELS: Record<string, string> = {
   "panel.where": "Keep rows where",
   id: "ID",
   items: "Questions",
+  "maxdiff.items": "Items to rank",
+  "conjoint.price": "Price attribute",
   "items.text": "Question",
   show_if: "Show only if",
   jumps: "Skip logic",
@@ -38,6 +40,7 @@ const LABELS: Record<string, string> = {
 /** What one entry of a list, or of a set of named values, is called. A second word names the entries of an entry. */
 const ENTRIES: Record<string, string[]> = {
   items: ["question"],
+  "maxdiff.items": ["item"],
   guide: ["question"],
   margins: ["attribute", "level"],
   targets: ["target", "level"],
@@ -79,6 +82,7 @@ const HELP: Record<string, string> = {
   "items.text": "Write `{answers.ID}` to quote an earlier answer, or `{persona.NAME}` for an attribute.",
   "items.options": "A scale runs from low to high. Paste several lines to add them all.",
   "items.show_if": "",
+  "panel.personas": "Each is a description, or a set of fields.",
   guide: "Left empty, it is drafted from the topic.",
   "panel.margins": "Each attribute’s levels, with their shares. Percentages or counts will do.",
 };
@@ -116,12 +120,9 @@ export const isShortcut = (path: Path): boolean => SHORTCUTS.includes(namesIn(pa
 export const isMainPart = (path: Path): boolean => path.length === 1 && MAIN_PARTS.includes(String(path[0]));
 
 export function entryAt(path: Path): string {
-  const [last, before] = [path.at(-1), path.at(-2)].map((step) => ENTRIES[String(step)]);
-  return (
-    before?.[1] ??
-    last?.[0] ??
-    (/^[a-z_]+s$/.test(`${path.at(-1)}`) ? `${path.at(-1)}`.slice(0, -1).replaceAll("_", " ") : "entry")
-  );
+  const [before, last] = [path.at(-2), path.at(-1)].map(String) as [string, string];
+  const known = ENTRIES[before]?.[1] ?? ENTRIES[`${before}.${last}`]?.[0] ?? ENTRIES[last]?.[0];
+  return known ?? (/^[a-z_]+s$/.test(last) ? last.slice(0, -1).replaceAll("_", " ") : "entry");
 }
 
 export const usualAt = (path: Path): string[] => USUAL[namesIn(path).at(-1) ?? ""] ?? [];

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect } from "react";
-import { Link } from "wouter";
+import { Link, useLocation } from "wouter";
 
 const mark = new URL("../mark.svg", import.meta.url).href;
 
@@ -14,6 +14,8 @@ export function Shell({ title, steps, status, children }: ShellProps) {
   useEffect(() => {
     document.title = title ? `${title} · Sondage` : "Sondage";
   }, [title]);
+  const [page] = useLocation();
+  useEffect(() => void (page && scrollTo(0, 0)), [page]);
   return (
     <>
       <header className="masthead">

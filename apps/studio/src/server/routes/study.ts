@@ -1,9 +1,9 @@
-import { dirname, extname, relative, sep } from "node:path";
+import { dirname, extname, join, relative, sep } from "node:path";
 import { InputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
 import { blocksToHtml, compositionChart } from "@sondage/report";
 import { describeKind, type Inspection, inspectStudy, previewCalls, readStudy } from "@sondage/study";
-import { replaceFile } from "@sondage/tables";
+import { readTable, replaceFile } from "@sondage/tables";
 import { Hono } from "hono";
 import { promptOf } from "../prompt.ts";
 import { editSchema, MAX_STUDY_BYTES, readStudyFile, studySaver } from "../study-files.ts";
@@ -64,6 +64,10 @@ export function studyRoutes(workspace: Workspace, catalog: CatalogOptions): Hono
       const study = await readStudy(workspace.path(parameter(c, "study")), { root });
       const calls = await previewCalls(study, { id: c.req.query("id"), words: c.req.query("words") }, catalog);
       return c.json(calls.map(({ request }) => promptOf(request)));
+    })
+    .get("/columns", async (c) => {
+      const path = workspace.path(join(dirname(parameter(c, "study")), parameter(c, "file")));
+      return c.json((await readTable(path)).columns.map(({ name }) => name));
     })
     .get("/files", async (c) => {
       const path = workspace.path(parameter(c, "study"));
