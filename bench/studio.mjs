@@ -1,4 +1,5 @@
-// The studio's API on a run of 10,000 answers and one of 100,000. Build first, then: node bench/studio.mjs
+// The studio's API on a run of 10,000 answers and one of 100,000. A ratio near 10 is linear.
+// Run `pnpm build:js` first.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -46,4 +47,8 @@ for (const size of SIZES) {
   await studio.close();
 }
 rmSync(workspace, { recursive: true });
+for (const row of Object.values(table)) {
+  const [small, large] = Object.values(row);
+  row.ratio = Number((large / small).toFixed(1));
+}
 console.table(table);

@@ -13,6 +13,7 @@ export * from "./kinds/materials/files.ts";
 export * from "./kinds/materials/sheets.ts";
 export { type ImportedSurvey, instrumentFromQsf, isQsf, unsupportedLine } from "./kinds/survey/qualtrics.ts";
 export * from "./kinds/survey-planning.ts";
+export { kindNames } from "./kinds/index.ts";
 export * from "./packs/index.ts";
 export { loadPlugins, type Plugin, type PluginHost } from "./plugins.ts";
 export { runBatches } from "./run/batches.ts";

@@ -1,14 +1,13 @@
 import { readFile, stat } from "node:fs/promises";
 import { parse } from "node:path";
 import { formatCost } from "@sondage/report";
-import { isRunOf, listRuns, parseSource, type RunListing } from "@sondage/study";
+import { isRunOf, kindNames, listRuns, parseSource, type RunListing } from "@sondage/study";
 import type { Jobs } from "./jobs.ts";
 import { isStudyName, MAX_STUDY_BYTES } from "./study-files.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Tells a study from other YAML and JSON, also while it has a syntax error. */
-const STUDY_KEYS =
-  /^\s*\{?\s*"?(panel|instrument)"?\s*:|^\s*\{?\s*"?kind"?\s*:\s*"?(survey|conjoint|maxdiff|materials|focus-group)\b/m;
+/** Spares other YAML and JSON from being parsed. */
+const STUDY_KEYS = /\b(panel|instrument|kind)["']?\s*:/;
 
 export interface StudyEntry {
   name: string;
@@ -30,13 +29,15 @@ export interface Listing {
   warnings: string[];
 }
 
-function headOf(text: string, path: string): Pick<StudyEntry, "title" | "kind"> {
-  const fallback = { title: parse(path).name, kind: "survey" };
+/** A study's title and kind; nothing for any other file. */
+function headOf(text: string, path: string): Pick<StudyEntry, "title" | "kind"> | undefined {
+  if (!STUDY_KEYS.test(text)) return undefined;
   try {
-    const { title, kind } = Object(parseSource(text, path).value);
-    return { title: String(title ?? fallback.title), kind: String(kind ?? fallback.kind) };
+    const { title = parse(path).name, panel, kind = panel && "survey" } = Object(parseSource(text, path).value);
+    return kindNames.includes(kind) ? { title: String(title), kind } : undefined;
   } catch {
-    return fallback;
+    // A syntax error must not hide a study from the place where it can be mended.
+    return { title: parse(path).name, kind: "unreadable" };
   }
 }
 
@@ -45,9 +46,10 @@ export async function listWorkspace(workspace: Workspace, jobs: Jobs): Promise<L
   for (const path of (await workspace.files()).filter(isStudyName)) {
     const { size, mtime } = await stat(path);
     const text = size > MAX_STUDY_BYTES ? "" : await readFile(path, "utf8").catch(() => "");
-    if (!STUDY_KEYS.test(text)) continue;
+    const head = headOf(text, path);
+    if (!head) continue;
     const changed_at = mtime.toISOString();
-    studies.push({ name: workspace.name(path), ...headOf(text, path), changed_at, running: jobs.isRunning(path) });
+    studies.push({ name: workspace.name(path), ...head, changed_at, running: jobs.isRunning(path) });
   }
   const { runs, warnings } = await listRuns(workspace.root);
   return {

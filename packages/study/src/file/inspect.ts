@@ -1,10 +1,10 @@
 import { isInputError, type JsonSchema, type Panel } from "@sondage/core";
-import type { PlannedCall } from "@sondage/llm";
+import type { CatalogOptions, PlannedCall } from "@sondage/llm";
 import { type Composition, panelComposition } from "@sondage/panels";
 import { z } from "zod";
 import { loadKind } from "../kinds/index.ts";
 import type { PanelPlan } from "../panel.ts";
-import { type ForecastOptions, forecastStudy } from "../run/forecast.ts";
+import { forecastStudy } from "../run/forecast.ts";
 import { resolveStudy } from "../run/resolve.ts";
 import { FileError, type LocatedProblem } from "./document.ts";
 import { readStudy, type Study, type StudyOptions } from "./study.ts";
@@ -51,17 +51,17 @@ export interface Subject {
 }
 
 /** The first few requests that a study would send about a subject. It sends nothing. */
-export async function previewCalls(study: Study, subject: Subject, options: ForecastOptions = {}) {
-  const enough = new AbortController();
+export async function previewCalls(study: Study, subject: Subject, options: CatalogOptions = {}): Promise<PlannedCall[]> {
+  // A stopped rehearsal would still list every answer that it did not reach. Throwing ends it at once.
+  const enough = new Error("The preview has its calls.");
   const calls: PlannedCall[] = [];
   let seen = 0;
-  await forecastStudy(study, {
-    ...options,
-    signal: enough.signal,
-    onCall(call) {
-      if (calls.length < PREVIEWED_CALLS && concerns(call, subject)) calls.push(call);
-      if (calls.length === PREVIEWED_CALLS || ++seen === SEARCHED_CALLS) enough.abort();
-    },
+  function onCall(call: PlannedCall): void {
+    if (calls.length < PREVIEWED_CALLS && concerns(call, subject)) calls.push(call);
+    if (calls.length === PREVIEWED_CALLS || ++seen >= SEARCHED_CALLS) throw enough;
+  }
+  await forecastStudy(study, { ...options, onCall }).catch((error) => {
+    if (error !== enough) throw error;
   });
   return calls;
 }

@@ -1,11 +1,9 @@
 import {
   type Document,
-  isAlias,
   isCollection,
   isMap,
   isNode,
   isScalar,
-  isSeq,
   parseDocument,
   Scalar,
   type ScalarTag,
@@ -96,7 +94,8 @@ export class Draft {
       const node = isNode(value) ? value : document.createNode(value);
       if (isNode(old)) {
         const { comment, commentBefore, spaceBefore } = old;
-        Object.assign(node, { comment, commentBefore, spaceBefore }, !isAlias(old) && { anchor: old.anchor });
+        Object.assign(node, { comment, commentBefore, spaceBefore }, isScalar(old) && { anchor: old.anchor });
+        if (isCollection(old)) releaseAnchors(document, old);
         if (isScalar(old) && isScalar(node) && old.type?.startsWith("BLOCK") && node.value) node.type = old.type;
       }
       parent.set(path.at(-1), node);
@@ -166,6 +165,7 @@ export class Draft {
       }
       parent = parent.get(step) as YAMLMap | YAMLSeq;
     }
+    if (isMap(parent)) takeInMerged(document, parent, this.get(path) as object);
     // `{}` and `[]` are the only way to write an empty one, and no sign that it should stay on one line.
     if (parent.items.length === 0) parent.flow = false;
     change(parent, document);
@@ -178,9 +178,17 @@ export class Draft {
   }
 }
 
+/** Writes out the keys that a map merges in with `<<`, so that they can be renamed and removed like its own. */
+function takeInMerged(document: Document, map: YAMLMap, value: object): void {
+  const own = map.items.filter(({ key }) => (key as Scalar).source !== "<<");
+  if (own.length === map.items.length) return;
+  map.items = own;
+  for (const [key, each] of Object.entries(value)) if (!map.has(key)) map.add(document.createPair(key, each));
+}
+
 /** Gives every alias of an anchor within a node its own copy, so that the node can go. */
 function releaseAnchors(document: Document, node: unknown): void {
-  if (!isMap(node) && !isSeq(node) && !isScalar(node)) return;
+  if (!isNode(node)) return;
   const anchors = new Set<string | undefined>();
   visit(node, { Value: (_, each) => void anchors.add(each.anchor) });
   visit(document, {
