@@ -1,13 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { extname, join, relative, resolve, sep } from "node:path";
-import { InputError, isInputError } from "@sondage/core";
+import { isInputError } from "@sondage/core";
 import { confine, isRunFolder } from "@sondage/study";
 
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 2000;
 
-const isHidden = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
 /** The folder that the studio works in. The page knows every file by its name within it, written with slashes. */
 export class Workspace {
@@ -17,12 +16,9 @@ export class Workspace {
     this.root = realpathSync(folder);
   }
 
-  /** Hidden files are out of reach, since they hold keys and settings. */
+  /** @throws InputError for a name that leads outside, or to a hidden file. */
   path(name: string): string {
-    const path = confine(this.root, resolve(this.root, name), name);
-    if (this.name(path).split("/").some(isHidden))
-      throw new InputError(`${name} is hidden, so the studio leaves it alone.`);
-    return path;
+    return confine(this.root, resolve(this.root, name), name);
   }
 
   name(path: string): string {
@@ -48,7 +44,7 @@ export class Workspace {
     for (const { folder, depth } of queue) {
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
         const path = join(folder, entry.name);
-        if (isHidden(entry.name)) continue;
+        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
         if (entry.isFile()) found.push(path);
         const room = depth < MAX_DEPTH && queue.length < MAX_FOLDERS;
         if (entry.isDirectory() && room && !isRunFolder(path)) queue.push({ folder: path, depth: depth + 1 });

@@ -22,11 +22,14 @@ function realPath(path: string): string {
     : join(realPath(dirname(path)), basename(path));
 }
 
-/** Refuses a path that leads outside `root`, also by way of a link. */
+/** Refuses a path that leads outside `root`, also by way of a link, or to a hidden file such as `.env`. */
 export function confine(root: string, path: string, name = path): string {
   const inside = !path.includes("\0") && relative(realPath(resolve(root)), realPath(resolve(path)));
   if (inside === false || inside.split(sep)[0] === ".." || isAbsolute(inside)) {
     throw new InputError(`${name} is outside the workspace. Copy the file into it, and name it by a relative path.`);
+  }
+  if (inside.split(sep).some((part) => part.startsWith("."))) {
+    throw new InputError(`${name} is hidden, and hidden files may hold keys. Give it a name with no leading dot.`);
   }
   return path;
 }
