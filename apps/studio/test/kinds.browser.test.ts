@@ -46,7 +46,7 @@ test("a survey goes from an empty screen to a download, and the command line run
   await expectAccessible();
 
   await tab("Subgroups");
-  await field("Split by").selectOption("party");
+  await page.getByRole("combobox", { name: "Split by" }).selectOption("party");
   await page.getByRole("checkbox", { name: "right" }).uncheck();
   await eventually(() => page.locator(".report .legend").first().innerText()).toMatch(/^left\s+neither way$/);
   await expectAccessible();

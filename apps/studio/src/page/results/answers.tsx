@@ -35,7 +35,7 @@ export function TableMenu({
 export function Answers({ at, view }: TabProps) {
   const start = (table: string) => ({ table, search: "", page: 0 });
   const [query, setQuery] = useState<ReturnType<typeof start> & Record<`is.${string}`, string | undefined>>(
-    start(view.tables[0]!),
+    start(view.tables.includes("responses") ? "responses" : view.tables[0]!),
   );
   const [allFilters, setAllFilters] = useState(false);
   const [opened, setOpened] = useState<number>();
