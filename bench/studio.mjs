@@ -33,13 +33,18 @@ const workspace = mkdtempSync(join(tmpdir(), "sondage-bench-"));
 const table = {};
 for (const size of SIZES) {
   const path = join(workspace, `${size}.json`);
-  writeFileSync(path, JSON.stringify({ seed: 1, model: "demo", panel: { n: size / ITEMS, margins }, instrument: { items } }));
+  writeFileSync(
+    path,
+    JSON.stringify({ seed: 1, model: "demo", panel: { n: size / ITEMS, margins }, instrument: { items } }),
+  );
   await runStudy(await readStudy(path), { out: join(workspace, `${size}.run`), maxCalls: Infinity });
   const studio = await startStudio({ workspace, env: {} });
   const [origin, token] = studio.url.split("#token=");
   for (const [name, address] of Object.entries(steps)) {
     const start = performance.now();
-    const response = await fetch(`${origin}api/${address}&study=${size}.json&run=${size}.run`, { headers: { authorization: `Bearer ${token}` } });
+    const response = await fetch(`${origin}api/${address}&study=${size}.json&run=${size}.run`, {
+      headers: { authorization: `Bearer ${token}` },
+    });
     const body = await response.text();
     if (!response.ok) throw new Error(body);
     table[name] = { ...table[name], [`ms at ${size}`]: Math.round(performance.now() - start) };

@@ -20,7 +20,9 @@ async function run(studio, more = {}) {
 test("it answers only with its token, under its own name and to its own page", async () => {
   const { origin, token } = await launch();
   const status = (headers, path = "/api/workspace") =>
-    new Promise((resolve) => request(origin + path, { headers }, (response) => resolve(response.resume().statusCode)).end());
+    new Promise((resolve) =>
+      request(origin + path, { headers }, (response) => resolve(response.resume().statusCode)).end(),
+    );
   const authorization = `Bearer ${token}`;
   expect(origin).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
   expect(await status({ authorization, origin })).toBe(200);
@@ -41,7 +43,10 @@ test("it answers only with its token, under its own name and to its own page", a
 test("a port that is taken is named", async () => {
   const studio = await launch();
   const { port } = new URL(studio.origin);
-  expect(await studio.sondage(`studio --no-open --port ${port}`)).toMatchObject({ code: 1, stderr: expect.stringContaining(`Port ${port} is taken`) });
+  expect(await studio.sondage(`studio --no-open --port ${port}`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`Port ${port} is taken`),
+  });
 });
 
 test("no path leads outside the workspace, or to a hidden file", async () => {
@@ -76,7 +81,8 @@ test("an upload never replaces a file, and has limits of kind and size", async (
 test("saves that arrive out of order leave the latest, and another editor must have seen it", async () => {
   const { ask, api, read } = await launch({ "s.yaml": "title: a\n" });
   const { version: base } = await ask("/study?study=s.yaml");
-  const save = (text, editor, number) => api("/study?study=s.yaml", { method: "PUT", body: { text, base, editor, number } });
+  const save = (text, editor, number) =>
+    api("/study?study=s.yaml", { method: "PUT", body: { text, base, editor, number } });
   await save("title: abc\n", "one", 2);
   await save("title: ab\n", "one", 1);
   expect((await save("title: z\n", "two", 1)).status).toBe(409);
@@ -97,7 +103,12 @@ test("a run keeps to its cap and to the file that was forecast, and no key reach
   expect((await run(studio, { max_cost: suggested_cap })).state).toBe("complete");
   expect(server.requests).toHaveLength(20);
 
-  const views = ["/workspace", "/workspace/models", "/results/report?run=s.run", "/results/answer?run=s.run&table=responses&index=0"];
+  const views = [
+    "/workspace",
+    "/workspace/models",
+    "/results/report?run=s.run",
+    "/results/answer?run=s.run&table=responses&index=0",
+  ];
   const seen = JSON.stringify(await Promise.all(views.map((view) => studio.ask(view))));
   expect(seen).toContain("openai:small");
   expect(seen).not.toContain(key);
@@ -115,8 +126,17 @@ test("stopping the studio saves the answers in flight", async () => {
 test("every export is marked as simulated, in its name and inside", async () => {
   const studio = await launch({ "s.json": survey() });
   await run(studio);
-  const tables = ["csv", "json", "sav", "parquet", "codebook.csv"].flatMap((format) => [`table&format=${format}`, `wide&format=${format}`]);
-  for (const what of [...tables, "report&format=md", "methods&format=html", "summary&format=json", "replication&format=zip"]) {
+  const tables = ["csv", "json", "sav", "parquet", "codebook.csv"].flatMap((format) => [
+    `table&format=${format}`,
+    `wide&format=${format}`,
+  ]);
+  for (const what of [
+    ...tables,
+    "report&format=md",
+    "methods&format=html",
+    "summary&format=json",
+    "replication&format=zip",
+  ]) {
     const response = await studio.api(`/results/download?run=s.run&table=responses&what=${what}`);
     expect(response.headers.get("content-disposition"), what).toContain("-simulated.");
     if (!what.endsWith("zip")) expect(await response.text(), what).toMatch(/simulated/i);

@@ -66,11 +66,16 @@ async function tab(page, url) {
     /** Clean under axe, and no wider than the window: on a laptop in light, and on a phone in dark. */
     async expectAccessible() {
       await page.evaluate(axe.source);
-      for (const [width, colorScheme] of [[390, "dark"], [1366, "light"]]) {
+      for (const [width, colorScheme] of [
+        [390, "dark"],
+        [1366, "light"],
+      ]) {
         await page.setViewportSize({ width, height: 820 });
         await page.emulateMedia({ colorScheme });
         const { violations } = await page.evaluate("axe.run()");
-        expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))).toEqual([]);
+        expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))).toEqual(
+          [],
+        );
         expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(width);
       }
     },

@@ -6,7 +6,9 @@ const preview = ({ page }) => eventually(() => page.getByRole("region", { name: 
 async function expectPromptBehindRow(studio, row, words) {
   await studio.tab("Answers");
   await studio.press(`Open row ${row}`);
-  await eventually(() => studio.page.getByRole("dialog").locator(".prompt").allInnerTexts()).toEqual([expect.stringMatching(words)]);
+  await eventually(() => studio.page.getByRole("dialog").locator(".prompt").allInnerTexts()).toEqual([
+    expect.stringMatching(words),
+  ]);
   await studio.expectAccessible();
   await studio.page.keyboard.press("Escape");
 }
@@ -58,7 +60,11 @@ test("a survey goes from an empty screen to a download, and the command line run
   await expectAccessible();
 
   await tab("Human data");
-  await studio.upload("Upload", "city.csv", "item_id,response,share\nfund,public transit,0.5\nfund,road repair,0.3\nfund,parks,0.2\n");
+  await studio.upload(
+    "Upload",
+    "city.csv",
+    "item_id,response,share\nfund,public transit,0.5\nfund,road repair,0.3\nfund,parks,0.2\n",
+  );
   await eventually(() => field("File").inputValue()).toBe("city.csv");
   await expectAccessible();
   await press("Update the results");

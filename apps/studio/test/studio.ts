@@ -7,7 +7,9 @@ export async function launch(files = {}, env = {}) {
   const folder = scratch(files, env);
   const { child, done } = folder.start("studio --no-open");
   const listening = new Promise((resolve) => child.stdout.once("data", resolve));
-  const url = String(await Promise.race([listening, done.then(({ stderr }) => Promise.reject(new Error(stderr)))])).trim();
+  const url = String(
+    await Promise.race([listening, done.then(({ stderr }) => Promise.reject(new Error(stderr)))]),
+  ).trim();
   const stop = () => (child.kill("SIGINT"), done);
   onTestFinished(async () => void (await stop()));
   const [origin, token] = url.split("/#token=");

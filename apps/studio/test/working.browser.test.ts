@@ -124,7 +124,11 @@ test("the keyboard alone builds, runs and downloads, and reaches every control o
   const { page, see } = await visit();
   const focusedName = () => page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.innerText");
   async function choose(name) {
-    await page.getByRole("link", { name }).or(page.getByRole("button", { name, disabled: false })).first().waitFor();
+    await page
+      .getByRole("link", { name })
+      .or(page.getByRole("button", { name, disabled: false }))
+      .first()
+      .waitFor();
     for (let presses = 0; !name.test((await focusedName()).trim()); presses++) {
       expect(presses, `Tab never reached ${name}`).toBeLessThan(100);
       await page.keyboard.press("Tab");
@@ -142,4 +146,51 @@ test("the keyboard alone builds, runs and downloads, and reaches every control o
   for (const name of [/^Run$/, /^Run \d/, /^See the results$/, /^Downloads$/]) await choose(name);
   const [file] = await Promise.all([page.waitForEvent("download"), choose(/^Responses: Excel$/)]);
   expect(file.suggestedFilename()).toBe("responses-simulated.xlsx");
+});
+
+test("a file with faults opens, and each can be mended where it is", async () => {
+  const text = "title: Pets\nmodel: demo\npanel: {personas: [a vet]}\ninstrument:\n  items:\n";
+  const items = ["{id: a, type: open, text: Why?, colour: red}", "{id: b, type: choice, text: Which?, options: cat}"];
+  const studio = await visit({ "s.yaml": text + items.map((item) => `    - ${item}\n`).join("") });
+  const { follow, press, see, field } = studio;
+  await follow(/Pets/);
+  await follow(/1 › Colour/);
+  await press("Remove Colour");
+  await follow(/2 › Options/);
+  await press("Change it to a list");
+  await press("Add option");
+  await field("Option 2").fill("dog");
+  await see("What the model is sent");
+
+  await studio.step("File");
+  await field("s.yaml").fill(`${text}  - [`);
+  await see(/^Line \d/);
+  await follow("Sondage");
+  await follow(/Unreadable/);
+  await see("Check the indentation");
+});
+
+test("a pilot is uploaded and asked, and corrects the estimates", async () => {
+  const studio = await visit({ "s.json": survey({ title: "Pets" }) });
+  const { page, follow } = studio;
+  await follow(/Pets/);
+  await studio.run();
+  await studio.tab("Human data");
+  const people = Array.from({ length: 60 }, (_, n) => `${n % 2 ? "young" : "old"},${n % 3 ? "cat" : "dog"}\n`);
+  const pilot = page.getByRole("group", { name: "Correction from a human pilot" });
+  await pilot
+    .locator("input[type=file]")
+    .setInputFiles({ name: "pilot.csv", mimeType: "text/csv", buffer: Buffer.from(`age,pet\n${people.join("")}`) });
+  await pilot.getByLabel("Sample").selectOption("Random");
+  await studio.press("Update the results");
+  await studio.see("60 new calls");
+  await follow("Run");
+  await studio.press("Resume with 60 calls");
+  await follow("See the results");
+  await studio.see(/corrected/i);
+  await studio.expectAccessible();
+  await studio.tab("Downloads");
+  await studio.press("Replication bundle: Zip");
+  await studio.see("data on real respondents");
+  expect((await studio.download(/^I may share/)).name).toBe("replication-simulated.zip");
 });

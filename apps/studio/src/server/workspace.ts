@@ -7,7 +7,6 @@ import { confine, isRunFolder } from "@sondage/study";
 const MAX_DEPTH = 3;
 const MAX_FOLDERS = 2000;
 
-
 /** The folder that the studio works in. The page knows every file by its name within it, written with slashes. */
 export class Workspace {
   readonly root: string;

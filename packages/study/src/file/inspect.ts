@@ -51,7 +51,11 @@ export interface Subject {
 }
 
 /** The first few requests that a study would send about a subject. It sends nothing. */
-export async function previewCalls(study: Study, subject: Subject, options: CatalogOptions = {}): Promise<PlannedCall[]> {
+export async function previewCalls(
+  study: Study,
+  subject: Subject,
+  options: CatalogOptions = {},
+): Promise<PlannedCall[]> {
   // A stopped rehearsal would still list every answer that it did not reach. Throwing ends it at once.
   const enough = new Error("The preview has its calls.");
   const calls: PlannedCall[] = [];

@@ -69,6 +69,7 @@ export function DesignStep(props: StepProps) {
           usual={usual}
           only={(key) => stepOf([key]) === "design"}
         />
+        {props.next}
       </div>
       <div className="beside">{problems.length > 0 ? <ProblemList /> : <PromptPreview {...props} />}</div>
     </div>

@@ -1,4 +1,4 @@
-import { Check as Tick, Undo2 } from "lucide-react";
+import { ArrowRight, Check as Tick, Undo2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { Link } from "wouter";
 import type { Check } from "../../server/routes/study.ts";
@@ -7,6 +7,7 @@ import { FormContext } from "../form/context.ts";
 import { Draft, type Path } from "../form/draft.ts";
 import { linked, type Schema } from "../form/schema.ts";
 import { stepLink } from "../links.ts";
+import { Fallback } from "../ui/fallback.tsx";
 import { Failure, IconButton, Note, plural } from "../ui/parts.tsx";
 import { Shell } from "../ui/shell.tsx";
 import { DesignStep } from "./design-step.tsx";
@@ -26,6 +27,8 @@ export interface StepProps {
   pending: boolean;
   check: Check | undefined;
   attended: Path;
+  /** A link to the step that follows. */
+  next: ReactNode;
 }
 
 const VIEWS: Record<Exclude<Step, "file">, (props: StepProps) => ReactNode> = {
@@ -91,6 +94,12 @@ export function Editor({ study, step }: { study: string; step: string }) {
   const pending = unsaved || check?.version !== version;
   const ready = text !== undefined && (schema || textOnly);
 
+  const following = Object.keys(names)[Object.keys(names).indexOf(current) + 1] as Step;
+  const next = (
+    <Link className="button next" href={stepLink(study, following)}>
+      Next: {names[following]} <ArrowRight />
+    </Link>
+  );
   const steps = (
     <nav className="steps" aria-label="Steps">
       {Object.entries(names).map(([name, label]) => {
@@ -126,7 +135,11 @@ export function Editor({ study, step }: { study: string; step: string }) {
         <div className="page wide">
           <SaveTrouble state={state} file={file} />
           {!state.error && <Failure error={checked.error} />}
-          {ready && (View ? <View schema={schema!} {...{ kind, sound, pending, check, attended }} /> : <FileStep />)}
+          {ready && (
+            <Fallback key={current} instead={<FileStep />}>
+              {View ? <View schema={schema!} {...{ kind, sound, pending, check, attended, next }} /> : <FileStep />}
+            </Fallback>
+          )}
         </div>
       </FormContext>
     </Shell>

@@ -37,13 +37,13 @@ const SOURCES = {
   },
   pack: { name: "A pack", start: (n) => ({ n, personas: "us-adults" }), usual: ["n"], keys: TABLE_KEYS },
   personas: {
-    name: "Written by you",
+    name: "Your words",
     start: () => ({ personas: ["A nurse of 34 who works nights.", "A retired printer of 76."] }),
     usual: ["personas"],
     keys: ["personas", ...TABLE_KEYS],
   },
   audience: {
-    name: "Written by a model",
+    name: "A model",
     start: (n) => ({ n, audience: "" }),
     usual: ["audience", "n"],
     keys: ["audience"],
@@ -106,7 +106,7 @@ function PanelPreview({ panel }: { panel: NonNullable<Check["panel"]> }) {
   );
 }
 
-export function PanelStep({ schema, check, sound }: StepProps) {
+export function PanelStep({ schema, check, sound, next }: StepProps) {
   const { draft, write } = useForm();
   const packs = useApi<Pack[]>("/workspace/packs").data;
   // Looking at another source and coming back loses nothing.
@@ -148,6 +148,7 @@ export function PanelStep({ schema, check, sound }: StepProps) {
           />
         )}
         {keys.length === 0 && <p className="help">{schema.properties!.panel!.description}</p>}
+        {next}
       </div>
       <div className="beside">
         <ProblemList />

@@ -8,7 +8,9 @@ const comments = (text) => text.match(/# .*/g);
 
 function leaves(value, path = []) {
   if (typeof value !== "object") return [path];
-  return Object.entries(value).flatMap(([key, each]) => leaves(each, [...path, Array.isArray(value) ? Number(key) : key]));
+  return Object.entries(value).flatMap(([key, each]) =>
+    leaves(each, [...path, Array.isArray(value) ? Number(key) : key]),
+  );
 }
 
 test.each([...templates.keys()])("any text put anywhere in the %s template changes that value alone", (name) => {

@@ -12,6 +12,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
+import { isRecord } from "./schema.ts";
 
 export type Path = readonly (string | number)[];
 
@@ -84,7 +85,8 @@ export class Draft {
   keys(path: Path): string[] {
     const node = this.document.getIn(path, true);
     const written = isMap(node) ? node.items.map(({ key }) => String(key)) : [];
-    const all = Object.keys(this.get(path) ?? {});
+    const value = this.get(path);
+    const all = isRecord(value) ? Object.keys(value) : [];
     return [...new Set([...written.filter((key) => all.includes(key)), ...all])];
   }
 

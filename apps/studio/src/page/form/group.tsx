@@ -39,7 +39,8 @@ export function Group({ schema, path, label, only, usual = usualAt(path) }: Grou
     const chosen = alternativeFor(properties[key]!, undefined);
     const inner = NESTS[key]?.find((each) => written.includes(each));
     if (inner) write(draft.nest([...path, inner], key, { id: "first" }));
-    else if (["list", "tuple"].includes(shapeOf(chosen))) write(draft.set([...path, key], blank(chosen)));
+    else if (shapeOf(chosen) === "list") write(draft.set([...path, key], blank(chosen)));
+    else if (shapeOf(chosen) === "tuple") write(draft.set([...path, key], chosen.default ?? blank(chosen)));
     focusOn([...path, key]);
   }
   function remove(key: string): void {

@@ -83,6 +83,13 @@ function fit(schema: Schema, value: unknown): number {
   return shape === "number" ? (typeof value === "number" ? 2 : 0.5) : Number(shape === "text");
 }
 
+/** Whether the schema's control can show a value. A file that was written by hand may hold anything anywhere. */
+export function canHold(schema: Schema, value: unknown): boolean {
+  if (value === undefined) return true;
+  const isNested = ["list", "tuple", "group", "named"].includes(shapeOf(schema));
+  return typeof value === "object" ? fit(schema, value) > 0 : !isNested;
+}
+
 /** The alternative that a value takes. For no value, the first. */
 export function alternativeFor(schema: Schema, value: unknown): Schema {
   const all = alternatives(schema);

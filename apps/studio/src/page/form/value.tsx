@@ -5,7 +5,7 @@ import { Group } from "./group.tsx";
 import { ChoiceInput, FileInput, Problems, TextInput } from "./inputs.tsx";
 import { List } from "./list.tsx";
 import { Named } from "./named.tsx";
-import { alternativeFor, alternatives, recast, type Schema, shapeOf } from "./schema.ts";
+import { alternativeFor, alternatives, canHold, recast, type Schema, shapeOf } from "./schema.ts";
 import { useSuggestions } from "./suggestions.ts";
 import { namesFile, shapeName } from "./words.ts";
 
@@ -16,9 +16,20 @@ export const isPlain = (schema: Schema): boolean => !["list", "group", "named"].
 export function Value(props: FieldProps & Pick<Parameters<typeof TextInput>[0], "onKeyDown" | "onPaste">) {
   const form = useForm();
   const { path } = props;
-  const schema = alternativeFor(props.schema, form.draft.get(path));
+  const value = form.draft.get(path);
+  const schema = alternativeFor(props.schema, value);
   const field = { ...props, schema: { default: props.schema.default, ...schema } };
   const suggestions = useSuggestions(path);
+  if (!canHold(schema, value)) {
+    return (
+      <div className="control">
+        <Problems path={path} />
+        <button type="button" className="add" onClick={() => form.write(form.draft.set(path, recast(value, schema)))}>
+          Change it to {shapeName(shapeOf(schema), path).toLowerCase()}
+        </button>
+      </div>
+    );
+  }
   switch (shapeOf(schema)) {
     case "list":
       return <List {...field} />;

@@ -100,7 +100,7 @@ const SHAPES: Record<Shape, string> = {
   choice: "A preset",
   list: "A list",
   tuple: "A pair",
-  group: "With settings",
+  group: "A set of settings",
   named: "Named entries",
   any: "Anything",
 };

@@ -6,7 +6,7 @@ import { AnswerDialog } from "./answer-dialog.tsx";
 import type { TabProps } from "./results.tsx";
 
 /** The filters that are on show before "More filters". */
-const FIRST_FILTERS = 4;
+const FIRST_FILTERS = 3;
 const PROSE = ["response", "text", "persona", "statement"];
 
 export function TableMenu({

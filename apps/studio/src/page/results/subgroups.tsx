@@ -50,7 +50,10 @@ export function Subgroups({ at }: TabProps) {
           ))}
         </fieldset>
       </div>
-      {all.length > MOST_SHOWN && <p className="help">Up to {MOST_SHOWN} can be shown at once.</p>}
+      <p className="help">
+        {all.length > MOST_SHOWN && `Up to ${MOST_SHOWN} can be shown at once. `}To split by another attribute, name it
+        under Human data.
+      </p>
       <Failure error={charts.error} />
       <ReportHtml html={charts.data?.html ?? ""} />
     </>
