@@ -1,11 +1,11 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launch } from "./studio.ts";
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await chromium.launch({ executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() });
 });

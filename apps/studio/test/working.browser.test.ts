@@ -5,7 +5,7 @@ import { provider, survey } from "./studio.ts";
 const paid = { model: "openai:small", price: { input: 100, output: 100 } };
 
 test("a run outlives its tab, and a stopped one resumes without paying twice", async () => {
-  let release;
+  let release = () => {};
   const held = new Promise((resolve) => (release = resolve));
   const { server, env } = await provider(async ({ index }) => (index < 5 ? "1" : held.then(() => "1")));
   const panel = { n: 700, margins: { age: { young: 1, old: 1 } } };

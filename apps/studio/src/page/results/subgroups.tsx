@@ -54,6 +54,7 @@ export function Subgroups({ at }: TabProps) {
         {all.length > MOST_SHOWN && `Up to ${MOST_SHOWN} can be shown at once. `}To split by another attribute, name it
         under Human data.
       </p>
+      <h2>By {by}</h2>
       <Failure error={charts.error} />
       <ReportHtml html={charts.data?.html ?? ""} />
     </>
