@@ -10,7 +10,10 @@ export async function launch(files = {}, env = {}) {
   const url = String(
     await Promise.race([listening, done.then(({ stderr }) => Promise.reject(new Error(stderr)))]),
   ).trim();
-  const stop = () => (child.kill("SIGINT"), done);
+  function stop() {
+    child.kill("SIGINT");
+    return done;
+  }
   onTestFinished(async () => void (await stop()));
   const [origin, token] = url.split("/#token=");
 
