@@ -86,6 +86,7 @@ test("a panel comes from uploaded microdata or a pack, and two seeds are compare
   await press("A pack");
   await see("resemble US adults in 2016.");
   await press("Your data");
+  await field("Microdata file").click();
   await studio.upload("Upload", "my people.csv", "job;region\nnurse;north\nbaker;south\nclerk;north\n");
   await press("Add column");
   await eventually(() => studio.page.locator("datalist option[value=region]").count()).toBeGreaterThan(0);

@@ -137,7 +137,7 @@ export function PanelStep({ schema, check, sound, next }: StepProps) {
         {packs && keys.length > 0 && (
           <Group
             key={source}
-            schema={schema.properties!.panel!}
+            schema={{ ...schema.properties!.panel, required: source && !isPack ? [source] : [] }}
             path={["panel"]}
             label="the panel"
             usual={own.usual}

@@ -82,6 +82,7 @@ const HELP: Record<string, string> = {
   "items.text": "Write `{answers.ID}` to quote an earlier answer, or `{persona.NAME}` for an attribute.",
   "items.options": "A scale runs from low to high. Paste several lines to add them all.",
   "items.show_if": "",
+  "panel.data": "CSV, Excel, SPSS, Stata or Parquet. Whole rows are drawn.",
   "panel.personas": "Each is a description, or a set of fields.",
   guide: "Left empty, it is drafted from the topic.",
   "panel.margins": "Each attribute’s levels, with their shares. Percentages or counts will do.",
@@ -133,4 +134,4 @@ export const shapeName = (shape: Shape, path: Path): string =>
 
 /** Where a value is, for people: "Instrument › Questions › 2 › Options". */
 export const placeName = (path: Path): string =>
-  path.map((step) => (typeof step === "number" ? step + 1 : wordFor(step))).join(" › ");
+  path.map((step, index) => (typeof step === "number" ? step + 1 : labelAt(path.slice(0, index + 1)))).join(" › ");
