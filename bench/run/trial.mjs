@@ -9,6 +9,9 @@ import { normalDraw, randomFor } from "../../packages/core/dist/index.js";
 import { startServer } from "../../packages/llm/dist/testing/index.js";
 import { ITEMS, people } from "./subjects.mjs";
 
+// Ctrl-C does not reach a program in a process group of its own, so it is ended on the way out.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+
 /** The first value that a schema allows. */
 function fill({ properties, enum: values }) {
   return values?.[0] ?? Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, fill(field)]));
@@ -22,11 +25,14 @@ export function launch({ command, env }, folder) {
   child.stdin.end();
   const start = performance.now();
   const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  const kill = () => process.kill(-child.pid, "SIGKILL");
+  process.once("exit", kill);
   const done = ended.then(([stdout, stderr]) => {
+    process.off("exit", kill);
     const [user, system] = stderr.trim().split(/\s/).slice(-2).map(Number);
     return { stdout, stderr, seconds: (performance.now() - start) / 1000, cpu: user + system };
   });
-  return { done, kill: () => process.kill(-child.pid, "SIGKILL") };
+  return { done, kill };
 }
 
 /** A provider with log-normal latency, whose every reply is usable. */

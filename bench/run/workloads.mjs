@@ -13,8 +13,12 @@ async function measure(label, subjects, setting, runs) {
   const trials = subjects.map(() => []);
   for (let run = 0; run < runs; run++) {
     for (const [index, subject] of subjects.entries()) {
-      console.error(`${label}: ${subject.name}, run ${run + 1} of ${runs}`);
-      trials[index].push(await trial(subject, setting, run));
+      const result = await trial(subject, setting, run);
+      const figures = Object.entries(result).flatMap(([name, value]) =>
+        Number.isFinite(value) ? `${name} ${shown(value)}` : [],
+      );
+      console.error(`${label}: ${subject.name}, run ${run + 1} of ${runs}: ${figures.join(", ")}`);
+      trials[index].push(result);
     }
   }
   return trials.map((all) =>
