@@ -11,7 +11,7 @@ const program = new Command("sondage")
   .addOption(new Option("--output-format <format>", "how to print results").choices(outputFormats).default("text"))
   .option("-q, --quiet", "leave out progress and notices")
   .option("--plugin <module>", "a file or package that adds to Sondage; may be repeated", repeated)
-  .hook("preAction", async (root) => (await import("@sondage/study")).loadPlugins(root.opts().plugin))
+  .hook("preAction", async (root) => (await import("./prepare.ts")).prepare(root.opts().plugin))
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help to see the options.")
   .addHelpText("after", "\nNew here? Try: sondage demo");

@@ -60,7 +60,9 @@ export function weightedIndex(weights: readonly number[], random: Random): numbe
 
 /** `[0, 1, …, length - 1]`. */
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  const indices: number[] = [];
+  for (let index = 0; index < length; index++) indices.push(index);
+  return indices;
 }
 
 /** The arm, of `arms`, for a position: each run of `arms` positions holds every arm once, in random order. */

@@ -60,7 +60,8 @@ export function pose(question: Question, respondent: Respondent, session: Sessio
   const offers = tailoring?.options?.flatMap((label) => all.filter(({ option }) => option.label === label)) ?? all;
   const order = optionOrder(question, offers, respondent, session);
   const layout = layoutOf(question, row === undefined ? stem : `${stem}\n${row}`, offers, order, session);
-  return { ...layout, question, stem, row, stimuli, offers, tailoring };
+  // The spread comes last: Node 20 makes a new hidden class each time that keys are added after a leading one.
+  return { question, stem, row, stimuli, offers, tailoring, ...layout };
 }
 
 /** The options and the line that says how to reply. */

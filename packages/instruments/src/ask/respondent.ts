@@ -57,8 +57,8 @@ export function respondentOf(seat: Seat, index: number, session: Session): Respo
   const recorded = new Map<string, Recorded>();
   const assigned = new Map<Experiment, Assigned>();
   return {
-    ...seat,
     index,
+    ...seat,
     info,
     key: [...session.key, "answer", persona.id, info.model, replicate],
     system: { role: "system", content: session.say("system", { persona: persona.text }) },

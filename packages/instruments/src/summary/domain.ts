@@ -26,19 +26,22 @@ const scratch = new WeakMap<SurveyAnswers, { sums: Float64Array; bases: Float64A
 export function meanOver(
   valid: readonly ValidAnswer[],
   answers: SurveyAnswers,
-): (contribution: (answer: ValidAnswer) => number | null) => Linearised {
+): (contribution: (answer: ValidAnswer, index: number) => number | null) => Linearised {
   const { length } = answers.personas;
   if (!scratch.has(answers)) scratch.set(answers, { sums: new Float64Array(length), bases: new Float64Array(length) });
   const { sums, bases } = scratch.get(answers)!;
   const factors = blendFactors(valid, answers);
-  const members = [...new Set(valid.map((each) => each.persona))];
+  // Every measure passes over the same answers, which lie far apart in memory, so what it needs is copied out once.
+  const personas = valid.map((each) => each.persona);
+  const counts = valid.map((each) => factors[each.model]!);
+  const members = [...new Set(personas)];
   return (contribution) => {
-    for (const persona of members) sums[persona] = bases[persona] = 0;
-    for (const each of valid) {
-      const value = contribution(each);
+    for (let i = 0; i < members.length; i++) sums[members[i]!] = bases[members[i]!] = 0;
+    for (let i = 0; i < valid.length; i++) {
+      const value = contribution(valid[i]!, i);
       if (value === null) continue;
-      sums[each.persona]! += factors[each.model]! * value;
-      bases[each.persona]! += factors[each.model]!;
+      sums[personas[i]!]! += counts[i]! * value;
+      bases[personas[i]!]! += counts[i]!;
     }
     return weightedRatio(answers.design, sums, bases, members);
   };

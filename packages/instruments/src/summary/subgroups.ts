@@ -25,9 +25,8 @@ function attributeNames({ personas, levels }: Panel): Set<string> {
 /** A number with many values, such as age, is cut at its quartiles. */
 function bandsOf(name: string, values: (number | undefined)[]): Breakdown {
   const sorted = values.filter((value) => value !== undefined).sort((a, b) => a - b);
-  const tops = [
-    ...new Set([0.25, 0.5, 0.75, 1].map((p) => sorted.findLast((value) => value <= quantileSorted(sorted, p))!)),
-  ];
+  const quartiles = [0.25, 0.5, 0.75, 1].map((p) => quantileSorted(sorted, p));
+  const tops = [...new Set(quartiles.map((quartile) => sorted.findLast((value) => value <= quartile)!))];
   const levels = tops.map((top, band) => {
     const bottom = band === 0 ? sorted[0]! : sorted.find((value) => value > tops[band - 1]!)!;
     return bottom === top ? String(top) : `${bottom} to ${top}`;

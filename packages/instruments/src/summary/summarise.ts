@@ -58,8 +58,9 @@ function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Bre
   if (measures.length === 0) return [];
   return [...domainsOf(own.valid, answers, breakdowns)].flatMap(([by, valid]) => {
     const mean = meanOver(valid, answers);
+    const given = valid.map((each) => each.answer);
     const means = measures.map(({ quantity, level, part, kind, of }): Estimate => {
-      const linearised = mean((each) => of(each.answer));
+      const linearised = mean((_, index) => of(given[index]!));
       const fields = kind === "share" ? shareEstimate(linearised) : meanEstimate(linearised);
       return { quantity, term: part ? `${id}.${part}` : id, level, ...grouping(by), ...fields };
     });

@@ -64,7 +64,8 @@ function linearise(design: SampleDesign, rows: Rows, y: (row: number) => number,
   const { estimate, clusters, shares, residuals, moments } = clusterSums(design, rows, y, x);
   const coefficients = calibration?.solve(moments);
 
-  const plainSquares = residuals.reduce((sum, residual) => sum + residual ** 2, 0);
+  let plainSquares = 0;
+  for (let i = 0; i < residuals.length; i++) plainSquares += residuals[i]! ** 2;
   let squares = plainSquares;
   if (calibration && coefficients) {
     const cross = clusters.reduce((sum, code, i) => sum + residuals[i]! * calibration.fitted(coefficients, code), 0);
@@ -100,7 +101,8 @@ function clusterSums(design: SampleDesign, rows: Rows, y: (row: number) => numbe
   let bottom = 0;
   for (let i = 0; i < count; i++) {
     const row = rows ? rows[i]! : i;
-    const [value, base] = [y(row), x ? x[row]! : 1];
+    const value = y(row);
+    const base = x ? x[row]! : 1;
     if (Number.isNaN(value + base)) continue;
     top += weights[row]! * value;
     bottom += weights[row]! * base;
@@ -111,7 +113,8 @@ function clusterSums(design: SampleDesign, rows: Rows, y: (row: number) => numbe
   const moments = new Float64Array(calibration?.size ?? 0);
   for (let i = 0; i < count; i++) {
     const row = rows ? rows[i]! : i;
-    const [value, base] = [y(row), x ? x[row]! : 1];
+    const value = y(row);
+    const base = x ? x[row]! : 1;
     const z = (value - estimate * base) / bottom;
     if (Number.isNaN(z) || weights[row] === 0 || (base === 0 && value === 0)) continue;
     const cluster = design.clusters[row]!;
