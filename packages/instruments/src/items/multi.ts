@@ -53,7 +53,7 @@ export const multiType: ItemType<Multi> = {
       say(min <= 1 && max === offered ? "multi" : "multi_count", values),
       ...exclusive.map((entry) => say("exclusive", { label: entry.text })),
     ].join(" ");
-    const schema = { type: "array", items: menu.codeSchema };
+    const schema = { type: "array", items: menu.codeSchema, minItems: Math.min(min, 1), maxItems: Math.max(max, 1) };
     return withSpecify({ instruction, schema, max_tokens: 48 + 12 * menu.entries.length }, view);
   },
   parse: (given, { item, menu }) => readSpecified(given, menu, (picked) => read(picked, item, menu)),

@@ -24,7 +24,7 @@ export const rankingType: ItemType<Ranking> = {
       code: view.menu.codeName,
       count: `${countOf(view) === view.menu.entries.length ? "all" : "your top"} ${countOf(view)}`,
     }),
-    schema: { type: "array", items: view.menu.codeSchema },
+    schema: { type: "array", items: view.menu.codeSchema, minItems: countOf(view), maxItems: countOf(view) },
     max_tokens: 48 + 16 * countOf(view),
   }),
   parse(given, view) {
