@@ -87,16 +87,18 @@ function problemsOf(issue: z.core.$ZodIssue, base: PropertyKey[]): Problem[] {
     return issue.keys.map((key, index) => ({ path: [...path, key], message: messages[index] ?? issue.message }));
   }
   if (issue.code === "invalid_union" && issue.errors.length > 0) {
-    // The alternative that the writer meant is the one of the right kind with the fewest faults.
-    const alternatives = issue.errors.map((issues) => issues.flatMap((inner) => problemsOf(inner, path)));
-    const fitting = alternatives.filter(
-      (_, i) => !issue.errors[i]!.some((each) => each.path.length === 0 && WRONG_KIND.has(each.code)),
-    );
-    return (
-      fitting.sort((a, b) => a.length - b.length)[0] ??
-      alternatives.find((each) => each[0]?.wantsText) ??
-      alternatives[0]!
-    );
+    // The alternative that the writer meant is of the right kind, knows the most of the keys, and has the fewest faults.
+    const alternatives = issue.errors.map((issues) => {
+      const own = issues.filter((each) => each.path.length === 0);
+      return {
+        problems: issues.flatMap((inner) => problemsOf(inner, path)),
+        fits: !own.some((each) => WRONG_KIND.has(each.code)),
+        unknown: own.flatMap((each) => (each.code === "unrecognized_keys" ? each.keys : [])).length,
+      };
+    });
+    const fitting = alternatives.filter((each) => each.fits);
+    fitting.sort((a, b) => a.unknown - b.unknown || a.problems.length - b.problems.length);
+    return (fitting[0] ?? alternatives.find((each) => each.problems[0]?.wantsText) ?? alternatives[0]!).problems;
   }
   return [{ path, message: issue.message, wantsText: issue.code === "invalid_type" && issue.expected === "string" }];
 }
