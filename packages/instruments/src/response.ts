@@ -10,7 +10,7 @@ export interface Response {
   status: Status;
   /** The option as declared, or the open text. For a distribution, its likeliest option. */
   response: string | null;
-  /** The 1-based place on the declared scale (its expectation, for a distribution), or the number given. */
+  /** The point's own number, or else its place on the declared scale from 1 (the expectation, for a distribution), or the number given. */
   score: number | null;
   /** The reply as received. */
   response_text: string | null;

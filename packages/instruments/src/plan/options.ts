@@ -1,16 +1,16 @@
 import { fold, suggest } from "@sondage/core";
 import type { ItemType } from "../items/item-type.ts";
 import type { Instrument } from "../spec/instrument.ts";
-import type { AnyItem, OptionSpec } from "../spec/item.ts";
+import type { AnyItem } from "../spec/item.ts";
+import { type FullOption, fullOptions, scoresOf } from "./conventions.ts";
 import { fail } from "./fail.ts";
 import { asDeclared } from "./piping.ts";
 import type { DeclaredOption, Path, Slot } from "./types.ts";
 
 export const hasOptions = (type: ItemType): boolean => !["number", "text", "object"].includes(type.shape);
 
-function optionOf(given: OptionSpec, path: Path, spec: Instrument): DeclaredOption {
-  const option = typeof given === "string" ? { label: given } : given;
-  const { exclusive = false, specify = false, pinned = exclusive || specify, show_if } = option;
+function optionOf(option: FullOption, path: Path, spec: Instrument): DeclaredOption {
+  const { exclusive, specify, pinned, show_if } = option;
   const rule = show_if && { condition: show_if, path: [...path, "show_if"] };
   const label = asDeclared(option.label, spec);
   return { label, text: option.label, score: null, pinned, exclusive, specify, path, rule, code: option.code };
@@ -38,7 +38,7 @@ export function declareOptions(
   spec: Instrument,
 ): DeclaredOption[] {
   if (!hasOptions(type)) return [];
-  const own = (type.options?.(item) ?? item.options ?? []).map((each, i) =>
+  const own = fullOptions(type.options?.(item) ?? item.options ?? [], type.shape).map((each, i) =>
     optionOf(each, [...path, "options", i], spec),
   );
   const least = type.shape === "multiple" ? 1 : 2;
@@ -46,14 +46,17 @@ export function declareOptions(
     fail([...path, "options"], `"${item.id}" needs at least ${least === 1 ? "one option" : "two options"}.`);
   }
   const options = [...carriedOptions(item, path, earlier), ...own];
-  if (item.dont_know) options.push(optionOf({ label: item.dont_know, exclusive: true }, [...path, "dont_know"], spec));
+  if (item.dont_know) {
+    const option = { label: item.dont_know, exclusive: true, pinned: true, specify: false };
+    options.push(optionOf(option, [...path, "dont_know"], spec));
+  }
 
   const seen = new Set<string>();
-  let score = type.scaleStart?.(item);
   for (const option of options) {
     if (seen.has(fold(option.label))) fail(option.path, `"${option.label}" repeats an earlier label. Reword one.`);
     seen.add(fold(option.label));
-    if (score !== undefined && !option.pinned) option.score = score++;
   }
+  const start = type.scaleStart?.(item);
+  if (start !== undefined) for (const [index, score] of scoresOf(options, start).entries()) options[index]!.score = score;
   return options;
 }

@@ -117,6 +117,8 @@ export function compileTemplate(
   linker: Linker,
   more: Record<string, Template> = {},
 ): Template {
+  const foreign = /\$\{\w+:\/\/[^{}]*\}/.exec(text)?.[0];
+  if (foreign) fail(path, `${foreign} is Qualtrics' piped text. Write {answers.ID} or {persona.NAME} here.`);
   const pipes = placeholders(text).map((name) => [name, pipeOf(name, path, linker, more)] as const);
   const { if_missing } = linker.slot.item;
   return (scope) => {

@@ -65,7 +65,7 @@ function answerReading({ response, score, value }: Answer, several: boolean): Re
 
 function rangeOf({ options, ordered, item }: Slot): [number, number] | undefined {
   const scores = options.flatMap((option) => option.score ?? []);
-  if (ordered && !item.options_from) return [scores[0]!, scores.at(-1)!];
+  if (ordered && !item.options_from) return [Math.min(...scores), Math.max(...scores)];
   const { min = -Infinity, max = Infinity } = item as { min?: number; max?: number };
   return options.length === 0 ? [min, max] : undefined;
 }

@@ -12,6 +12,7 @@ import {
   visit,
 } from "yaml";
 import type { z } from "zod";
+import { slipsIn } from "./slips.ts";
 
 const MAX_CHARACTERS = 100_000_000;
 const MAX_DEPTH = 60;
@@ -64,6 +65,8 @@ export function parseSource(text: string, name: string): SourceDocument {
     const message = `${error.message}. ${remedy}`;
     throw new FileError(name, [{ path: [], line: lineCounter.linePos(error.pos[0]).line, message }]);
   }
+  const slips = slipsIn(document, yaml).map(({ at, message }) => ({ path: [], line: lineCounter.linePos(at).line, message }));
+  if (slips.length > 0) throw new FileError(name, slips);
   visit(document, {
     Scalar(_, node) {
       if (typeof node.value === "number" && CODE.test(node.source ?? "")) node.value = node.source;

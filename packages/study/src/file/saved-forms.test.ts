@@ -14,3 +14,17 @@ test.each([
 test("no-break spaces are named as the cause", () => {
   expect(() => parseSource(text.replace(": ", ":\u00a0"), "study.yaml")).toThrow(/no-break spaces/);
 });
+
+test.each([
+  ["options: [Under $25,000, More]", '"Under $25,000"'],
+  ["options: [10,000, 20,000]", '"10,000"'],
+  ["item: {text: In general, do you approve?, id: a}", '"In general, do you approve?"'],
+  ["text: Is the economy the #1 issue?", '"Is the economy the #1 issue?"'],
+])("%s is refused, and shown with its quotes", (typed, quoted) => {
+  expect(() => parseSource(`title: T\n${typed}\n`, "study.yaml")).toThrow("line 2: ");
+  expect(() => parseSource(typed, "study.yaml")).toThrow(quoted);
+});
+
+test("a tight list of numbers and an ordinary comment are left alone", () => {
+  expect(parseSource("prices: [50,100,200]\ntext: Why? # 1 of 3\n", "s").value).toEqual({ prices: [50, 100, 200], text: "Why?" });
+});

@@ -1,10 +1,7 @@
 import type { Instrument } from "../../spec/instrument.ts";
-import type { OptionSpec } from "../../spec/item.ts";
 import type { Unsupported } from "../qsf.ts";
 
 export type Json = Record<string, unknown>;
-
-export type FullOption = Exclude<OptionSpec, string>;
 
 /** Where an item, or a row of a matrix, has gone. */
 export interface Target {

@@ -1,12 +1,11 @@
 import { type ItemSpec, itemTypeNamed } from "../../items/registry.ts";
+import { type FullOption, fullOptions, scoresOf } from "../../plan/conventions.ts";
 import type { AnyItem } from "../../spec/item.ts";
-import { type Draft, type FullOption, type Json, report, type Target } from "./draft.ts";
+import { type Draft, type Json, report, type Target } from "./draft.ts";
 import { richText } from "./fields.ts";
 import { logicOf } from "./logic.ts";
 
 const CARRIED = { selected: "SelectedChoices", unselected: "UnselectedChoices", shown: "DisplayedChoices" };
-
-const isPinned = (option: FullOption): boolean => option.pinned ?? Boolean(option.exclusive || option.specify);
 
 /** An item's options as declared or implied, and the score of the lowest if they form a scale. */
 function declaredOptions(item: ItemSpec): { options: FullOption[]; scaleStart?: number } {
@@ -14,8 +13,10 @@ function declaredOptions(item: ItemSpec): { options: FullOption[]; scaleStart?: 
   const plain = item as AnyItem;
   if ("parts" in type) return declaredOptions(type.parts(plain)[0]!.item as ItemSpec);
   const given = type.options?.(plain) ?? plain.options ?? [];
-  const options = given.map((option) => (typeof option === "string" ? { label: option } : option));
-  if (plain.dont_know) options.push({ label: plain.dont_know, pinned: true, exclusive: type.shape === "multiple" });
+  const options = fullOptions(given, type.shape);
+  if (plain.dont_know) {
+    options.push({ label: plain.dont_know, pinned: true, exclusive: type.shape === "multiple", specify: false });
+  }
   return { options, scaleStart: type.scaleStart?.(plain) };
 }
 
@@ -34,9 +35,9 @@ export function randomization(entries: { id: string; fixed: boolean }[], reverse
 }
 
 function movement(options: FullOption[], isScale: boolean): Json {
-  if (!options.some(isPinned)) return { Type: isScale ? "ScaleReversal" : "All", Advanced: null, TotalRandSubset: "" };
+  if (!options.some(({ pinned }) => pinned)) return { Type: isScale ? "ScaleReversal" : "All", Advanced: null, TotalRandSubset: "" };
   return randomization(
-    options.map((option, index) => ({ id: String(index + 1), fixed: isPinned(option) })),
+    options.map((option, index) => ({ id: String(index + 1), fixed: option.pinned })),
     isScale,
   );
 }
@@ -49,11 +50,8 @@ export function optionKeys(
 ): { keys: Json; options: Target["options"] } {
   const { options, scaleStart } = declaredOptions(item);
   const { options_from: from, randomize = draft.instrument.randomize ?? true } = item as AnyItem;
-  let points = 0;
-  const own = options.map((option, index) => {
-    const score = scaleStart === undefined || isPinned(option) ? undefined : scaleStart + points++;
-    return { id: String(index + 1), label: option.label, score };
-  });
+  const scores = scaleStart === undefined ? [] : scoresOf(options, scaleStart);
+  const own = options.map(({ label }, index) => ({ id: String(index + 1), label, score: scores[index] ?? undefined }));
   const choices = options.map(({ label, specify, exclusive, show_if }) => ({
     Display: richText(draft, label),
     TextEntry: specify ? "true" : undefined,

@@ -1,4 +1,5 @@
 import { fold, parseNumber } from "@sondage/core";
+import { fullOptions } from "../../plan/conventions.ts";
 import type { OptionSpec } from "../../spec/item.ts";
 import type { Choice, Question, Randomization } from "../qsf.ts";
 import { allOf, not, type Rule, showIf } from "../rules.ts";
@@ -75,9 +76,6 @@ export function movementOf(survey: Survey, { Type, Advanced }: Randomization): "
   return Type === "All" || (advanced && Advanced.RandomizeAll.length > 0) ? "shuffled" : undefined;
 }
 
-const OFF_SCALE =
-  /^(n\/?a\b|not applicable|does(n['’]t| not) apply|(i )?(don['’]t|do not) know|no opinion|prefer not)/i;
-
 const LARGEST_CODE = 1e15;
 
 interface Source {
@@ -85,6 +83,7 @@ interface Source {
   randomization: Randomization;
   moves: boolean;
   isScale: boolean;
+  multiple: boolean;
 }
 
 /** Options with just the keys that say something. */
@@ -100,15 +99,17 @@ export function optionsOf(
   const codes = [...entries.keys()].map((id) => parseNumber(question.RecodeValues.get(id) ?? id.replace(/^x+/, "")));
   const isStorable = (code = Number.NaN) => Math.abs(code) < LARGEST_CODE;
   if (!codes.every(isStorable)) report(survey, "A recode that is not a number of up to 15 digits is left out.");
+  const labels = [...entries.values()].map(({ label }) => label);
+  const implied = fullOptions(labels, source.multiple ? "multiple" : "single");
   return [...entries].map(([id, { label, shown }], index) => {
     const { ExclusiveAnswer: exclusive = false, TextEntry: specify = false } = source.choices.get(id) ?? {};
-    const offScale = source.isScale && (question.AnalyzeChoices.get(id) === "No" || OFF_SCALE.test(label));
+    const offScale = source.isScale && (question.AnalyzeChoices.get(id) === "No" || implied[index]!.pinned);
     const pinned = offScale || fixed.has(id);
     const keys = {
       ...(isStorable(codes[index]) && { code: codes[index] }),
-      ...(exclusive && { exclusive }),
+      ...((exclusive || implied[index]!.exclusive) && { exclusive }),
       ...(specify && { specify }),
-      ...((source.moves || offScale) && pinned !== (exclusive || specify) && { pinned }),
+      ...((source.moves || offScale) && (pinned !== (exclusive || specify) || (!pinned && implied[index]!.pinned)) && { pinned }),
       ...showIf(shown),
     };
     return Object.keys(keys).length > 0 ? { label, ...keys } : label;

@@ -58,7 +58,7 @@ function overallBlocks({ item, estimates, human = [] }: ItemResults): Block[] {
     });
   });
   const scores = item.scores?.filter((score) => score !== null);
-  const scale = scores?.length ? `, on a scale from ${scores[0]} to ${scores.at(-1)}` : "";
+  const scale = scores?.length ? `, on a scale from ${Math.min(...scores)} to ${Math.max(...scores)}` : "";
   const means = overall.filter(isMean).map(
     (row): Block => ({
       type: "text",
@@ -119,6 +119,7 @@ function matrixCard(rows: ItemResults[]): Card {
     const score = rows[0]!.item.scores?.[index];
     return typeof score === "number" ? { label, score } : [];
   });
+  points?.sort((a, b) => a.score - b.score);
   const [low, high] = [points?.[0], points?.at(-1)];
   const blocks: Block[] =
     low && high

@@ -39,7 +39,7 @@ export function matrix(draft: Draft): Built | undefined {
     text,
     ...showIf(shown),
     rows: [...choices].map(([key, row]) => ({ id: rowId(key), text: rowText(row.label), ...showIf(row.shown) })),
-    options: optionsOf(survey, answers, question, { choices: Answers, randomization, moves: !!movement, isScale }),
+    options: optionsOf(survey, answers, question, { choices: Answers, randomization, moves: !!movement, isScale, multiple }),
     ...(multiple ? { multiple } : !isScale && { ordered: false }),
     ...(multiple && mayBeEmpty(question, Answers) && { min: 0 }),
     ...(movement && { randomize: true }),
