@@ -53,15 +53,34 @@ test("sampled stimuli give the errors of clustering by stimulus", () => {
 });
 
 test("replicates and a second model are no more people", () => {
-  const repeated = ballotRows.flatMap((row, i) => [
+  const repeated = ballotRows.flatMap((row) => [
     { ...row, model_weight: 0.75 },
-    { ...row, model_weight: 0.75, replicate: 2, status: i % 5 === 0 ? "failed" : "valid" },
-    { ...row, model_weight: 0.25, model: "other", status: i % 3 === 0 ? "failed" : "valid" },
+    { ...row, model_weight: 0.75, replicate: 2 },
+    { ...row, model_weight: 0.25, model: "other" },
   ]);
   const { estimate, n, std_error } = find(treatmentEffects(repeated, ballot), "mean_effect", "arm=b");
   const once = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
   expect([estimate, n]).toEqual([expect.closeTo(once.estimate, 10), 24]);
   expect(std_error / once.std_error).toBeCloseTo(1, 1);
+});
+
+/** One model always says 1 and the other 5, whatever the wording, and the second refuses these rows of arm b. */
+const blendRefusing = (refuses) =>
+  ballotRows.flatMap((row, i) => [
+    { ...row, score: 1, model_weight: 3 },
+    { ...row, score: 5, model_weight: 1, model: "shy", status: row.assignment.arm === "b" && refuses(i) ? "refused" : "valid" },
+  ]);
+
+test("a blended model that refuses more in one arm makes no effect", () => {
+  const analysis = treatmentEffects(blendRefusing((i) => i < 16), ballot);
+  expect(find(analysis, "arm_mean", "arm=b").estimate).toBeCloseTo(0.75 * 1 + 0.25 * 5, 10);
+  expect(find(analysis, "mean_effect", "arm=b").estimate).toBeCloseTo(0, 10);
+});
+
+test("a blended model that refuses a whole arm is left out of both", () => {
+  const analysis = treatmentEffects(blendRefusing(() => true), ballot);
+  expect(find(analysis, "mean_effect", "arm=b").estimate).toBeCloseTo(0, 10);
+  expect(analysis.warnings).toContainEqual(expect.stringContaining("leave that model out"));
 });
 
 test("subgroups get their own effects, and the gap between them", () => {

@@ -1,5 +1,6 @@
 import { type Analysis, type Estimate, grouping } from "@sondage/core";
 import type { EstimateFields } from "@sondage/stats";
+import { modelNameOf } from "../blend.ts";
 import { codesOf } from "../codes.ts";
 import type { Measure } from "../items/item-type.ts";
 import { planOf } from "../plan/plan.ts";
@@ -7,8 +8,9 @@ import type { Experiment, Question } from "../plan/types.ts";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { effectDifference, effectFields, type LevelResult, levelResults } from "./contrasts.ts";
-import { answerWeights, askedRows, type BreakdownOptions, type Splitter, splitterOf } from "./subgroups.ts";
+import { askedRows, type BreakdownOptions, type Splitter, splitterOf } from "./subgroups.ts";
 import { factorsOf, stimulusKeys, type Trial } from "./trial.ts";
+import { answerWeights, oneSidedModels } from "./weights.ts";
 
 /** One outcome of one experiment. */
 export interface OutcomeEffects {
@@ -46,15 +48,14 @@ export function treatmentEffects(
   const outcomes = questions.flatMap((question): OutcomeEffects[] => {
     const experiment = question.experiment!;
     const rows = asked.get(question.id)!;
-    const estimates = outcomeEstimates(
-      question,
-      rows.filter((row) => row.status === "valid"),
-      split,
-      options.by ?? [],
-    );
+    const valid = rows.filter((row) => row.status === "valid");
+    const estimates = outcomeEstimates(question, valid, split, options.by ?? []);
     if (estimates.length === 0) return [];
     warnings.push(...attritionWarnings(question.id, experiment, rows));
     const factors = Object.fromEntries(factorsOf(experiment));
+    for (const model of oneSidedModels(valid, Object.keys(factors))) {
+      warnings.push(`${model} gave no valid answer to "${question.id}" in some condition, so its effects leave that model out.`);
+    }
     const sampled_stimuli = stimulusKeys(experiment).size > 0;
     return [{ experiment: experiment.id, item: question.id, factors, sampled_stimuli, estimates }];
   });
@@ -69,7 +70,9 @@ function outcomeEstimates(question: Question, rows: Response[], split: Splitter,
     question.options.map((option) => option.label),
   );
 
-  function fit(members: Response[], factors: [string, string[]][]): LevelResult[][][] {
+  function fit(answered: Response[], factors: [string, string[]][]): LevelResult[][][] {
+    const lacking = oneSidedModels(answered, factors.map(([name]) => name));
+    const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelNameOf(row))) : answered;
     const trial = trialOf(members, experiment, factors);
     return measures.map(({ of, kind }) =>
       levelResults(

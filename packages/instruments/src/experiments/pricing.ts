@@ -8,9 +8,10 @@ import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { gaborGranger } from "./gabor-granger.ts";
 import type { PriceCurve, PricingMethod } from "./pricing-method.ts";
-import { answerWeights, askedRows, type BreakdownOptions, splitterOf } from "./subgroups.ts";
+import { askedRows, type BreakdownOptions, splitterOf } from "./subgroups.ts";
 import { factorsOf } from "./trial.ts";
 import { vanWestendorp } from "./van-westendorp.ts";
+import { answerWeights } from "./weights.ts";
 
 export interface PricingResult {
   item: string;

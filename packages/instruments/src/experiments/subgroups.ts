@@ -1,4 +1,5 @@
 import { InputError, type Panel, range, suggest } from "@sondage/core";
+import { modelNameOf } from "../blend.ts";
 import type { Response } from "../response.ts";
 import { breakdownsOf } from "../summary/subgroups.ts";
 
@@ -34,7 +35,7 @@ export function splitterOf({ panel, by = [] }: BreakdownOptions, factors: [strin
   function levelOf(row: Response, name: string): string | undefined {
     const breakdown = breakdowns.get(name);
     if (breakdown) return breakdown.levels[breakdown.codes[places.get(row.persona_id)!]!];
-    return name === "model" ? row.model : row.assignment?.[name];
+    return name === "model" ? modelNameOf(row) : row.assignment?.[name];
   }
 
   return (rows, name) => {
@@ -47,23 +48,6 @@ export function splitterOf({ panel, by = [] }: BreakdownOptions, factors: [strin
     }
     return [...members].flatMap(([level, members]) => (members.length > 0 ? { by: { [name]: level }, members } : []));
   };
-}
-
-/** Shares each persona's weight among its answers: between models as blended, and equally between replicates. */
-export function answerWeights(rows: readonly Response[]): Float64Array {
-  const models = new Map<string, Map<string, { share: number; answers: number }>>();
-  for (const { persona_id, model, provider, model_weight = 1 } of rows) {
-    const own = models.get(persona_id) ?? new Map();
-    const name = `${provider}:${model}`;
-    models.set(persona_id, own.set(name, { share: model_weight, answers: (own.get(name)?.answers ?? 0) + 1 }));
-  }
-  return Float64Array.from(rows, ({ persona_id, model, provider, weight }) => {
-    const own = models.get(persona_id)!;
-    const { share, answers } = own.get(`${provider}:${model}`)!;
-    let total = 0;
-    for (const each of own.values()) total += each.share;
-    return total > 0 ? (weight * share) / total / answers : 0;
-  });
 }
 
 /** The rows of some items that were meant to be answered, by item id. */

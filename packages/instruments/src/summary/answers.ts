@@ -1,5 +1,6 @@
 import { type Counts, countStatuses, InputError, type Panel, type Persona, suggest } from "@sondage/core";
 import { type SampleDesign, sampleDesign } from "@sondage/stats";
+import { modelNameOf } from "../blend.ts";
 import { codesOf } from "../codes.ts";
 import { planOf } from "../plan/plan.ts";
 import type { Plan, Question } from "../plan/types.ts";
@@ -95,13 +96,13 @@ export function collectAnswers(responses: Iterable<Response>, instrument: Instru
     return personas.push({ id, weight, source_id, text: "", attributes: {} }) - 1;
   }
 
-  function modelOf({ provider, model, model_weight }: Response): number {
-    const name = provider === model ? model : `${provider}:${model}`;
+  function modelOf(row: Response): number {
+    const name = modelNameOf(row);
     if (!modelPlaces.has(name)) {
       modelPlaces.set(name, answers.models.push({ name, weight: null, counts: countStatuses([]) }) - 1);
     }
     const place = modelPlaces.get(name)!;
-    if (model_weight !== undefined) answers.models[place]!.weight = model_weight;
+    if (row.model_weight !== undefined) answers.models[place]!.weight = row.model_weight;
     return place;
   }
 
