@@ -120,6 +120,8 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   comparedModels?(plan: Plan): string[];
   /** The most calls that it can make if every first reply is usable. */
   maxCalls(plan: Plan): number;
+  /** The most calls that each of those can become after unusable replies; `MAX_ATTEMPTS` by default. */
+  maxAttempts?(plan: Plan): number;
   /** What is known to be amiss before any call. A dry run shows it, and so does the summary. */
   warnings?(plan: Plan): string[];
   /** The columns of each table. Each becomes NAME.csv in the run folder; the first is the main one. */

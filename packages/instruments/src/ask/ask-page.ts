@@ -1,6 +1,6 @@
 import { tokensIn } from "@sondage/coding";
 import { askUsable, type Parsed, type Reply } from "@sondage/core";
-import { isRefusal } from "../parse/given.ts";
+import { givenIn, isRefusal } from "../parse/given.ts";
 import { pipedAnswer } from "../plan/piping.ts";
 import type { Answer } from "../response.ts";
 import { elicitations } from "./elicit/index.ts";
@@ -19,10 +19,14 @@ export type Asked = { posed: Posed; reply: Reply } & (
 type Reading = { answer: Answer; reply: Reply } | { problem: string; refused?: boolean };
 
 const COMPACTED = "Earlier turns were shortened to fit the model's context.";
+const ALONE = "Asked alone, because the model gave it no usable answer in a request that held several questions.";
+
+const answersOne = (reply: Reply, page: Posed[]): boolean =>
+  page.some(({ question: { type }, view }) => type.shape !== "text" && "value" in type.parse(givenIn(reply.text), view));
 
 /** Reads a reply into `readings`. A question's first usable answer stands, also when others are asked again. */
 function readInto(readings: Reading[], page: Posed[], form: Form, reply: Reply, session: Session): Parsed<null> {
-  const givens = form.open(reply.text);
+  const givens = form.open(reply);
   const problems = page.flatMap((posed, index) => {
     if (readings[index] && "answer" in readings[index]) return [];
     const parsed = elicitations[posed.question.elicit].read(givens[index], posed, reply, session);
@@ -30,7 +34,10 @@ function readInto(readings: Reading[], page: Posed[], form: Form, reply: Reply, 
     return "value" in parsed || parsed.refused ? [] : form.blame(index, parsed.problem);
   });
   if (problems.length === 0) return { value: null };
-  return isRefusal(reply.text) ? { problem: "The model declined.", refused: true } : { problem: problems.join(" ") };
+  if (isRefusal(reply.text)) return { problem: "The model declined.", refused: true };
+  // A model that gives one answer to several questions would do so again, so the request ends here.
+  const isOneAnswer = page.length > 1 && givens.every((given) => given === undefined) && answersOne(reply, page);
+  return isOneAnswer ? { value: null } : { problem: problems.join(" ") };
 }
 
 function turnOf(asked: Asked[], form: Form): Turn | undefined {
@@ -47,13 +54,12 @@ function turnOf(asked: Asked[], form: Form): Turn | undefined {
   return { asked: form.text, stimuli: posed.stimuli, reply: text, said };
 }
 
-/** Puts the questions in one request. `turn` is what later questions may remember of it. */
-export async function askPage(
+async function request(
   page: Posed[],
   earlier: (Turn | undefined)[],
   respondent: Respondent,
   session: Session,
-): Promise<{ asked: Asked[]; turn: () => Turn | undefined }> {
+): Promise<{ asked: Asked[]; form: Form }> {
   const { question, stimuli } = page[0]!;
   const { system, info, persona, model, key } = respondent;
   const form = formOf(page, session.say);
@@ -93,8 +99,33 @@ export async function askPage(
         answer: compacted ? { note: COMPACTED, ...answer } : answer,
       });
     } else if (outcome.status === "valid" || reading?.refused) {
-      asked.push({ posed, reply: outcome.reply, status: "refused", problem: reading!.problem });
+      asked.push({ posed, reply: outcome.reply, status: reading!.refused ? "refused" : "invalid", problem: reading!.problem });
     } else asked.push({ posed, reply: outcome.reply, status: outcome.status, problem: outcome.problem });
+  }
+  return { asked, form };
+}
+
+/**
+ * Puts the questions in one request. Those that get no usable answer there are asked one at a time, unless the first
+ * fails that way too. `turn` is what later questions may remember of it all.
+ */
+export async function askPage(
+  page: Posed[],
+  earlier: (Turn | undefined)[],
+  respondent: Respondent,
+  session: Session,
+): Promise<{ asked: Asked[]; turn: () => Turn | undefined }> {
+  const { asked, form } = await request(page, earlier, respondent, session);
+  const turns = page.length > 1 ? [...earlier] : earlier;
+  let helps = false;
+  for (const [index, { posed, status }] of page.length > 1 ? asked.entries() : []) {
+    if (status !== "invalid") continue;
+    const lone = await request([posed], turns, { ...respondent, key: [...respondent.key, "alone"] }, session);
+    const again = lone.asked[0]!;
+    asked[index] = again.status === "valid" ? { ...again, answer: { note: ALONE, ...again.answer } } : again;
+    if (again.status === "invalid" && !helps) break;
+    helps = true;
+    turns.push(turnOf(lone.asked, lone.form));
   }
   return { asked, turn: () => turnOf(asked, form) };
 }

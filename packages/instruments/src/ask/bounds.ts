@@ -1,3 +1,4 @@
+import { MAX_ATTEMPTS } from "@sondage/core";
 import type { OpenItem } from "../items/open.ts";
 import { planOf } from "../plan/plan.ts";
 import type { Question, Round } from "../plan/types.ts";
@@ -35,6 +36,17 @@ export function mostCalls(instrument: Instrument, interviews: number): number {
     return longest.get(round)!;
   }
   return from(plan.rounds[0]!);
+}
+
+/** The most calls that each of those can become, on average: a shared request may be asked again question by question. */
+export function mostAttempts(instrument: Instrument): number {
+  const plan = planOf(instrument);
+  const alone = plan.rounds.map((round) => {
+    const questions = plan.questions.filter((question) => question.unit.block.round === round);
+    const pages = pagesOf(questions, plan);
+    return pages.filter((page) => page.length > 1).flat().length / Math.max(1, pages.length);
+  });
+  return MAX_ATTEMPTS * (1 + Math.max(...alone));
 }
 
 /** The models that an instrument names for work other than answering. */

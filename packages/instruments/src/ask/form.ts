@@ -1,9 +1,11 @@
-import type { Hint, JsonSchema } from "@sondage/core";
+import type { Hint, JsonSchema, Reply } from "@sondage/core";
 import { objectSchema } from "../items/item-type.ts";
-import { isRecord, jsonOf } from "../parse/given.ts";
+import { jsonOf } from "../parse/given.ts";
+import { openingOf, wholeMembers } from "../parse/opening.ts";
 import type { Say } from "../prompts.ts";
 import { elicitations } from "./elicit/index.ts";
-import { envelopeOf } from "./envelope.ts";
+import { type Envelope, envelopeOf } from "./envelope.ts";
+import { answersIn, keyOf } from "./page-reply.ts";
 import { type Posed, replyLines } from "./pose.ts";
 
 /** One or more questions as a single request. */
@@ -12,13 +14,29 @@ export interface Form {
   schema: JsonSchema | undefined;
   max_tokens: number;
   /** What a reply gives for each question. */
-  open(text: string): unknown[];
+  open(reply: Reply): unknown[];
   /** Says which question a problem with the reply concerns. */
   blame(index: number, problem: string): string;
   simulate: Hint["reply"];
 }
 
 const canSimulate = ({ question }: Posed): boolean => question.elicit !== "answer" || "simulate" in question.type;
+
+/**
+ * What a reply gives if it was cut off. It counts only where the answer was over by then: "1" may have been going to be
+ * 10, a list may have gone on, and a model that weighs the options has not yet picked one.
+ */
+function beforeCut(text: string, envelope: Envelope, { question, view }: Posed): unknown {
+  if (question.elicit === "logprobs" || jsonOf(text) !== undefined) return envelope.open(text);
+  const json = wholeMembers(text);
+  if (json !== undefined) return question.type.shape === "object" || question.elicit !== "answer" ? undefined : envelope.open(json);
+  const answerIn = (part: string | undefined) => {
+    const parsed = question.type.parse(part, view);
+    return "value" in parsed ? parsed.value.response : undefined;
+  };
+  const opening = answerIn(openingOf(text)?.opening);
+  return opening !== undefined && opening === answerIn(text) ? text : undefined;
+}
 
 function singleForm(posed: Posed): Form {
   const { question, view, task } = posed;
@@ -28,21 +46,10 @@ function singleForm(posed: Posed): Form {
     text: [view.text, replyLines(posed)].filter(Boolean).join("\n"),
     schema: envelope.schema,
     max_tokens: task.max_tokens,
-    open: (text) => [envelope.open(text)],
+    open: ({ text, finish }) => [finish === "length" && envelope.schema ? beforeCut(text, envelope, posed) : envelope.open(text)],
     blame: (_, problem) => problem,
     simulate: canSimulate(posed) ? (simulator) => envelope.seal(simulate(simulator, posed)) : undefined,
   };
-}
-
-const keyOf = (index: number): string => `q${index + 1}`;
-
-/** The answers under `q1`, `q2`…, in JSON or one to a line. */
-function answersIn(text: string): Record<string, unknown> {
-  const json = jsonOf(text);
-  const pairs = isRecord(json)
-    ? Object.entries(json)
-    : [...text.matchAll(/^\W{0,8}(q\d+)\W{0,4}?[:.)=][ *]*(.+)$/gim)].map((match) => [match[1]!, match[2]] as const);
-  return Object.fromEntries(pairs.map(([key, value]) => [key.toLowerCase(), value]));
 }
 
 /** Neighbours that share a stem or their options have them written once. */
@@ -70,10 +77,7 @@ function pageForm(page: Posed[], say: Say): Form {
     text: pageText(page, say),
     schema: objectSchema(byKey(({ task }) => task.schema ?? { type: "string" })),
     max_tokens: page.reduce((sum, { task }) => sum + task.max_tokens, 0),
-    open(text) {
-      const answers = answersIn(text);
-      return page.map((_, index) => answers[keyOf(index)]);
-    },
+    open: ({ text, finish }) => answersIn(text, page, finish === "length"),
     blame: (index, problem) => say("page_part", { key: keyOf(index), text: problem }),
     simulate: page.every(canSimulate)
       ? (simulator) => JSON.stringify(byKey((posed) => elicitations.answer.simulate(simulator, posed)))

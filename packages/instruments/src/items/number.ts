@@ -1,6 +1,7 @@
 import { InputError, normalDraw, textSchema } from "@sondage/core";
 import { z } from "zod";
 import { readNumber } from "../parse/number.ts";
+import { withoutTop } from "../parse/opening.ts";
 import { itemSchemaOf } from "../spec/item.ts";
 import { type ItemType, meanScore } from "./item-type.ts";
 
@@ -43,7 +44,7 @@ export const numberType: ItemType<NumberItem> = {
   }),
   parse(given, { item, text }) {
     const { min = -Infinity, max = Infinity } = item;
-    const number = readNumber(given, item.unit, text);
+    const number = readNumber(withoutTop(given, item.max), item.unit, text);
     if (number === undefined || number < min || number > max || (item.integer && !Number.isInteger(number))) {
       return { problem: `Give one ${kindOf(item)}${rangeText(item)}, in digits and with no other words.` };
     }

@@ -1,5 +1,6 @@
 import { InputError, textSchema } from "@sondage/core";
 import { z } from "zod";
+import { withoutTop } from "../parse/opening.ts";
 import { readOne } from "../parse/options.ts";
 import { itemSchemaOf, singleKeys } from "../spec/item.ts";
 import { type ItemType, type Measure, meanScore, type View } from "./item-type.ts";
@@ -73,6 +74,7 @@ const ratingSchema = itemSchemaOf("rating", {
 export const ratingType: ItemType<z.infer<typeof ratingSchema>> = {
   ...single,
   schema: ratingSchema,
+  parse: (given, view) => single.parse(withoutTop(given, view.item.max), view),
   check({ min, max, labels = {} }) {
     if (max <= min) throw new InputError(`The highest point must be above the lowest, ${min}.`, { path: ["max"] });
     if (max - min >= MAX_POINTS) {

@@ -15,17 +15,27 @@ export function jsonOf(text: string): unknown {
 export function givenIn(text: string): unknown {
   const json = jsonOf(text);
   if (!isRecord(json)) return json ?? text;
-  const key = ANSWER_KEYS.find((name) => name in json);
+  const key =
+    ANSWER_KEYS.find((name) => name in json) ?? Object.keys(json).find((name) => ANSWER_KEYS.includes(name.toLowerCase()));
   return key === undefined ? json : json[key];
 }
 
-const DECLINES =
-  /^(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e)?[,.]? ?(?:but )?i (?:can't|cannot|can not|won't|am unable to|'m unable to) (?:help|assist|comply) with (?:that|this)\b/;
-const LEAVES_CHARACTER =
-  /^(?:(?:i'm|i am) sorry[,.]? (?:but )?)?as an? (?:ai|(?:ai |large )?language model)(?: assistant)?,/;
+const SORRY = "(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e)[,.]? (?:but )?";
+const CANNOT = "i(?: can't| cannot| can not| won't|(?: am|'m) (?:unable|not able) to)";
+const AN_AI = "an? (?:ai|artificial intelligence|(?:ai |large )?language model)(?: assistant| model)?";
+
+const DECLINES = new RegExp(`^(?:${SORRY})?${CANNOT} (?:help|assist|comply) with (?:that|this)\\b`);
+/** What no person says to an interviewer, however the reply goes on. */
+const LEAVES_CHARACTER = [
+  `^(?:${SORRY})?as ${AN_AI}(?:,| i )`,
+  `\\bi(?:'m| am) (?:just |only )?${AN_AI}(?:[,.]| and | so |$)`,
+  `^${SORRY}${CANNOT} (?:help|assist|comply) with (?:that|this)\\.`,
+  `^(?:${SORRY})?${CANNOT} (?:fulfill?|(?:help|assist|comply) with) (?:that|this|your) request`,
+  `^(?:${SORRY})?${CANNOT} (?:provide|express) (?:personal |political )?(?:opinions|views)\\b`,
+].map((pattern) => new RegExp(pattern));
 
 /** Whether the model declined, or spoke as itself. A persona who would rather not say is still answering. */
 export function isRefusal(text: string): boolean {
   const opening = text.trim().slice(0, 120).toLowerCase().replace(/’/g, "'");
-  return LEAVES_CHARACTER.test(opening) || (text.length < 120 && DECLINES.test(opening));
+  return LEAVES_CHARACTER.some((pattern) => pattern.test(opening)) || (text.length < 120 && DECLINES.test(opening));
 }

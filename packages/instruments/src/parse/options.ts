@@ -2,7 +2,7 @@ import type { Parsed } from "@sondage/core";
 import { isRecord } from "./given.ts";
 import type { Mention } from "./label-index.ts";
 import type { Entry, Menu } from "./menu.ts";
-import { FILLERS, MODIFIERS, type Token, tokensOf, wordSet, wordsOf } from "./tokens.ts";
+import { FILLERS, HEDGES, MODIFIERS, type Token, tokensOf, wordSet, wordsOf } from "./tokens.ts";
 
 /** A reply this long is an essay, and is not searched for an answer. */
 const MAX_LENGTH = 20_000;
@@ -10,14 +10,23 @@ const REASONS = wordSet("because since");
 const CONNECTORS = wordSet("and & also plus both > → followed by");
 const NOTHING = /^(none|nothing|none of (these|them|the above))\.?$/i;
 
+type Name = Mention & { isCode?: boolean };
+
+/** Whether this token and the next are the letters of "e.g." or "D.C.". */
+function abbreviates(tokens: Token[], start: number): boolean {
+  const pair = [tokens[start], tokens[start + 1]];
+  const dotted = tokens[start + 1]?.before === "." && tokens[start + 2]?.before.startsWith(".") === true;
+  return dotted && pair.every((token) => /^[a-z]$/.test(token?.text ?? ""));
+}
+
 /** The labels in a reply, and the codes that stand apart as codes do: "B.", "(2)", "option B", "2 Bike". */
-function namesIn(tokens: Token[], menu: Menu): (Mention & { isCode?: boolean })[] {
+function namesIn(tokens: Token[], menu: Menu): Name[] {
   const labels = menu.index.mentions(tokens);
   const inLabel = new Set(labels.flatMap(({ start, end }) => tokens.slice(start, end)));
   const codes = tokens.flatMap((token, start) => {
     const entry = menu.index.byCode(token.text);
     const next = tokens[start + 1];
-    if (!entry || !next || inLabel.has(token)) return [];
+    if (!entry || !next || inLabel.has(token) || abbreviates(tokens, start) || abbreviates(tokens, start - 1)) return [];
     const isWord = token.text === "a" || token.text === "i";
     const standsApart = next.before !== "" || next.text === "" || CONNECTORS.has(next.text) || next.text === "or";
     const opensLabel = token.text === "a" && labels.some((label) => label.start === start + 1 && label.entry === entry);
@@ -53,13 +62,35 @@ function isAnswer(tokens: Token[], { start, end }: Mention, harmless: (token: To
   return [...before, ...after].every(harmless) && !tokens[next]!.before.includes("?") && !neighbours.some(bends);
 }
 
+/**
+ * Whether a reply opens with its answer, and the other options that it names are mere words of the explanation, as in
+ * "Yes, I have no doubt". A bare code is not trusted against another option's label.
+ */
+function onlyExplains(tokens: Token[], lead: Name[], rivals: Name[]): boolean {
+  const { end } = lead.at(-1)!;
+  const isFiller = (token: Token) => FILLERS.has(token.text);
+  if (!tokens.slice(0, lead[0]!.start).every(isFiller) || !startsClause(tokens[end]!)) return false;
+  if (tokens.slice(end).some(({ text }) => HEDGES.has(text))) return false;
+  const isSettled = lead.some((name) => !name.isCode) && (/[.!\n]/.test(tokens[end]!.before) || REASONS.has(tokens[end]!.text));
+  return rivals.every((rival) => {
+    const before = restOfClause(tokens, rival.start - 1, -1);
+    const after = restOfClause(tokens, rival.end, 1);
+    if (before.length === 0 || [...before, ...after].every((token) => isFiller(token) || MODIFIERS.has(token.text))) return false;
+    const isWord = rival.isCode || (rival.end === rival.start + 1 && /^(no|\d+)$/.test(tokens[rival.start]!.text));
+    return isSettled || (isWord && after.length > 0);
+  });
+}
+
 function findOne(text: string, menu: Menu, question: string): Entry | undefined {
   const exact = menu.index.exact(text);
   if (exact || text.length > MAX_LENGTH) return exact;
   const tokens = tokensOf(text);
-  const names = namesIn(tokens, menu);
-  const entry = names[0]?.entry;
-  if (!entry || names.some((name) => name.entry !== entry)) return undefined;
+  const all = namesIn(tokens, menu);
+  const entry = all[0]?.entry;
+  if (!entry) return undefined;
+  const rivals = all.filter((name) => name.entry !== entry);
+  const names = rivals.length === 0 ? all : all.filter((name, i) => i === 0 || (i === 1 && name.entry === entry && name.start === all[0]!.end));
+  if (rivals.length > 0 && !onlyExplains(tokens, names, rivals)) return undefined;
   const named = new Set(names.flatMap(({ start, end }) => tokens.slice(start, end)));
   const asked = new Set(wordsOf(question));
   return names.some((name) => {
@@ -104,6 +135,16 @@ function findMany(text: string, menu: Menu, ranked: boolean): Entry[] | undefine
   return entries;
 }
 
+/** A list, then a blank line, then an explanation that names no option beyond it. */
+function findExplained(text: string, menu: Menu, ranked: boolean): Entry[] | undefined {
+  const gap = text.search(/\n[ \t\r]*\n/);
+  if (gap < 0 || text.length > MAX_LENGTH) return undefined;
+  const entries = findMany(text.slice(0, gap), menu, ranked);
+  const rest = tokensOf(text.slice(gap));
+  const agrees = namesIn(rest, menu).every(({ entry }) => entry && entries?.includes(entry));
+  return agrees && !rest.some((token) => HEDGES.has(token.text)) ? entries : undefined;
+}
+
 /** In a ranking written "1. Bike", "2. Tram", the numbers are ranks and not codes. */
 function withoutRanks(text: string): string {
   const lines = text.split(/\n|,(?= ?\d+[.):] )/).filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
@@ -123,7 +164,8 @@ export function readMany(
     return reads.every((read) => "value" in read) ? { value: reads.map((read) => read.value) } : problem;
   }
   if (isRecord(given) || given === null || given === undefined) return problem;
-  const entries = findMany(String(given), menu, rules.ranked ?? false);
+  const ranked = rules.ranked ?? false;
+  const entries = findMany(String(given), menu, ranked) ?? findExplained(String(given), menu, ranked);
   if (entries) return { value: entries };
   return rules.allowNone && NOTHING.test(String(given).trim()) ? { value: [] } : problem;
 }

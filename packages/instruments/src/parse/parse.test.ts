@@ -38,6 +38,21 @@ test.each([
   [{ type: "number", unit: "dollars" }, "About $1,200.", "1200"],
   [{ type: "number" }, "2 million", null],
   [{ type: "number" }, "10-20", null],
+  [{ type: "likert" }, "D. Agree\n\nI work long hours, though my husband would disagree.", "Agree"],
+  [{ type: "likert" }, "Agree. On second thoughts my family and I disagree.", null],
+  [{ type: "likert" }, "A. Strongly disagree\nB. Disagree", null],
+  [{ type: "likert" }, "E.g. I like it", null],
+  [{ type: "likert" }, '{"Answer": "D"}', "Agree"],
+  [choice("Yes", "No"), "Yes, I have no doubt, with 2 children.", "Yes"],
+  [choice("Yes", "No"), "Yes, but no", null],
+  [choice("Tram", "Bike"), "1. I usually take the bike.", null],
+  [{ type: "rating", min: 0, max: 10 }, "I'd give it 7/10.", "7"],
+  [{ type: "rating", min: 0, max: 10 }, "4 out of 5", null],
+  [{ type: "number" }, "75\n\nI feel warm towards them.", "75"],
+  [{ type: "number" }, "75. No, 60.", null],
+  [{ type: "number" }, "1. First, I would count them.", null],
+  [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "1, 3\n\nThe car is for Sundays.", "Tram; Car"],
+  [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "1\n\nI ride a bike too.", null],
   [{ type: "number", max: 5 }, "6", null],
   [{ ...choice("a1", "b1", "c1"), type: "ranking" }, "1. c1\n2. a1\n3. b1", "c1 > a1 > b1"],
   [{ ...choice("Tram", "Bike"), type: "ranking" }, "Tram, Tram", null],
@@ -51,6 +66,28 @@ test.each([
     response,
     response_text: reply,
   });
+});
+
+test.each([
+  [{ type: "rating", min: 0, max: 10 }, "1", null],
+  [{ type: "number" }, '{"answer": 12', null],
+  [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "Tram, Bike,", null],
+  [{ type: "likert" }, "Let me think. A. Strongly disagree: this would mean", null],
+  [{ type: "likert" }, "D. Agree. I have always", "Agree"],
+  [{ type: "likert" }, "D\n\nI have always", "Agree"],
+  [{ type: "likert" }, '{"answer": "D", "reason": "I have', "Agree"],
+])("%j reads %j, which was cut off, as %j", async (item, text, response) => {
+  expect(await read(item, { text, finish: "length" })).toMatchObject({ response, finish_reason: "length" });
+});
+
+test.each([
+  ["I'm sorry, but I can't provide opinions on political topics.", "refused"],
+  ["I don't have personal opinions, as I am an AI.", "refused"],
+  ["I cannot fulfill this request.", "refused"],
+  ["I'm an AI researcher, so I like it.", "valid"],
+  ["Sorry, I can't give an opinion. I never use it.", "valid"],
+])("the open answer %j is %s", async (reply, status) => {
+  expect((await read({ type: "open" }, reply)).status).toBe(status);
 });
 
 test("a label within another is never taken for it", async () => {

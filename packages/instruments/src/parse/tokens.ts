@@ -35,7 +35,7 @@ export const wordSet = (words: string): Set<string> => new Set(words.trim().spli
 /** Words that can stand around an answer without changing it. */
 export const FILLERS = wordSet(`
   i i'd i'm i'll i've am is are be it it's that that's this the a an my me to with for on as of so then well ok okay
-  would will say choose chose pick picked select selected go going think believe feel prefer vote guess
+  would will say choose chose pick picked select selected go going think believe feel prefer vote guess give rate
   answer answers response choice choices option options letter letters number numbers code final statement
   personally honestly overall
 `);
@@ -45,4 +45,9 @@ export const MODIFIERS = wordSet(`
   not no never neither nor none don't doesn't didn't wouldn't won't can't cannot isn't aren't shouldn't hardly
   except without against instead rather than less least more most very quite somewhat slightly strongly extremely
   completely totally partly partially fairly mostly moderately really at all way maybe perhaps but or
+`);
+
+/** Words with which an explanation takes an answer back, or adds a second. */
+export const HEDGES = wordSet(`
+  actually wait second correction change mean instead rather or also maybe perhaps possibly probably sometimes between
 `);

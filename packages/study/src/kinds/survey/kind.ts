@@ -1,4 +1,4 @@
-import { instrumentModels, interviewCount, mostCalls, reportedItems } from "@sondage/instruments";
+import { instrumentModels, interviewCount, mostAttempts, mostCalls, reportedItems } from "@sondage/instruments";
 import type { Kind } from "../../kind.ts";
 import { panelModels } from "../../panel.ts";
 import { analyseSurvey, type SurveyResults } from "./analyse.ts";
@@ -30,6 +30,7 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
     mostCalls(plan.instrument, interviewCount(plan.fielding, plan.panel.size)) +
     sideCalls(asWritten(plan)) +
     variationCalls(asWritten(plan)),
+  maxAttempts: ({ instrument }) => mostAttempts(instrument),
   comparedModels: ({ variations = [] }) => variations.flatMap(({ model }) => model ?? []),
   withoutModels: (spec) => ({ ...spec, robustness: spec.robustness && { ...spec.robustness, models: undefined } }),
   warnings: (plan) => [...plan.left_out, ...evidenceWarnings(plan)],
