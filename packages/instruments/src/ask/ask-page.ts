@@ -22,7 +22,9 @@ const COMPACTED = "Earlier turns were shortened to fit the model's context.";
 const ALONE = "Asked alone, because the model gave it no usable answer in a request that held several questions.";
 
 const answersOne = (reply: Reply, page: Posed[]): boolean =>
-  page.some(({ question: { type }, view }) => type.shape !== "text" && "value" in type.parse(givenIn(reply.text), view));
+  page.some(
+    ({ question: { type }, view }) => type.shape !== "text" && "value" in type.parse(givenIn(reply.text), view),
+  );
 
 /** Reads a reply into `readings`. A question's first usable answer stands, also when others are asked again. */
 function readInto(readings: Reading[], page: Posed[], form: Form, reply: Reply, session: Session): Parsed<null> {
@@ -99,7 +101,12 @@ async function request(
         answer: compacted ? { note: COMPACTED, ...answer } : answer,
       });
     } else if (outcome.status === "valid" || reading?.refused) {
-      asked.push({ posed, reply: outcome.reply, status: reading!.refused ? "refused" : "invalid", problem: reading!.problem });
+      asked.push({
+        posed,
+        reply: outcome.reply,
+        status: reading!.refused ? "refused" : "invalid",
+        problem: reading!.problem,
+      });
     } else asked.push({ posed, reply: outcome.reply, status: outcome.status, problem: outcome.problem });
   }
   return { asked, form };

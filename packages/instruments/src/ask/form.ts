@@ -29,7 +29,8 @@ const canSimulate = ({ question }: Posed): boolean => question.elicit !== "answe
 function beforeCut(text: string, envelope: Envelope, { question, view }: Posed): unknown {
   if (question.elicit === "logprobs" || jsonOf(text) !== undefined) return envelope.open(text);
   const json = wholeMembers(text);
-  if (json !== undefined) return question.type.shape === "object" || question.elicit !== "answer" ? undefined : envelope.open(json);
+  if (json !== undefined)
+    return question.type.shape === "object" || question.elicit !== "answer" ? undefined : envelope.open(json);
   const answerIn = (part: string | undefined) => {
     const parsed = question.type.parse(part, view);
     return "value" in parsed ? parsed.value.response : undefined;
@@ -46,7 +47,9 @@ function singleForm(posed: Posed): Form {
     text: [view.text, replyLines(posed)].filter(Boolean).join("\n"),
     schema: envelope.schema,
     max_tokens: task.max_tokens,
-    open: ({ text, finish }) => [finish === "length" && envelope.schema ? beforeCut(text, envelope, posed) : envelope.open(text)],
+    open: ({ text, finish }) => [
+      finish === "length" && envelope.schema ? beforeCut(text, envelope, posed) : envelope.open(text),
+    ],
     blame: (_, problem) => problem,
     simulate: canSimulate(posed) ? (simulator) => envelope.seal(simulate(simulator, posed)) : undefined,
   };

@@ -11,8 +11,12 @@ const KEY = /(?:^[^\w\n]{0,8}|[,;] ["*]{0,2})(q\d+)[^\w\n]{0,4}?[:.)=][ *]*/gim;
 /** "q1: B", with all that follows up to the next key, or else lines such as "Congress: B". */
 function pairsIn(text: string): [string, string][] {
   const [, ...pieces] = text.split(KEY);
-  if (pieces.length > 0) return pieces.flatMap((key, i): [string, string][] => (i % 2 ? [] : [[key, pieces[i + 1]!.trim()]]));
-  return [...text.matchAll(/^[-*• ]*([^:\n]+):[ *]*(.+)$/gm)].map((match) => [match[1]!.replaceAll("*", ""), match[2]!]);
+  if (pieces.length > 0)
+    return pieces.flatMap((key, i): [string, string][] => (i % 2 ? [] : [[key, pieces[i + 1]!.trim()]]));
+  return [...text.matchAll(/^[-*• ]*([^:\n]+):[ *]*(.+)$/gm)].map((match) => [
+    match[1]!.replaceAll("*", ""),
+    match[2]!,
+  ]);
 }
 
 /** What a reply gives for each question, under its key or its own words. Of a reply that was `cut`, the unfinished end is lost. */

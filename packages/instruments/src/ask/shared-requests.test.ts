@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { ask } from "../../test/support.ts";
 import { mostAttempts, mostCalls } from "../index.ts";
 
-const matrix = { randomize: false, items: [{ id: "m", type: "matrix", text: "I trust", rows: ["Congress", "Courts"] }] };
+const matrix = {
+  randomize: false,
+  items: [{ id: "m", type: "matrix", text: "I trust", rows: ["Congress", "Courts"] }],
+};
 const responses = ({ rows }) => rows.map((row) => row.response);
 
 test.each([

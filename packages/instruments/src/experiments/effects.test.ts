@@ -68,17 +68,29 @@ test("replicates and a second model are no more people", () => {
 const blendRefusing = (refuses) =>
   ballotRows.flatMap((row, i) => [
     { ...row, score: 1, model_weight: 3 },
-    { ...row, score: 5, model_weight: 1, model: "shy", status: row.assignment.arm === "b" && refuses(i) ? "refused" : "valid" },
+    {
+      ...row,
+      score: 5,
+      model_weight: 1,
+      model: "shy",
+      status: row.assignment.arm === "b" && refuses(i) ? "refused" : "valid",
+    },
   ]);
 
 test("a blended model that refuses more in one arm makes no effect", () => {
-  const analysis = treatmentEffects(blendRefusing((i) => i < 16), ballot);
+  const analysis = treatmentEffects(
+    blendRefusing((i) => i < 16),
+    ballot,
+  );
   expect(find(analysis, "arm_mean", "arm=b").estimate).toBeCloseTo(0.75 * 1 + 0.25 * 5, 10);
   expect(find(analysis, "mean_effect", "arm=b").estimate).toBeCloseTo(0, 10);
 });
 
 test("a blended model that refuses a whole arm is left out of both", () => {
-  const analysis = treatmentEffects(blendRefusing(() => true), ballot);
+  const analysis = treatmentEffects(
+    blendRefusing(() => true),
+    ballot,
+  );
   expect(find(analysis, "mean_effect", "arm=b").estimate).toBeCloseTo(0, 10);
   expect(analysis.warnings).toContainEqual(expect.stringContaining("leave that model out"));
 });

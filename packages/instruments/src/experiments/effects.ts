@@ -54,7 +54,9 @@ export function treatmentEffects(
     warnings.push(...attritionWarnings(question.id, experiment, rows));
     const factors = Object.fromEntries(factorsOf(experiment));
     for (const model of oneSidedModels(valid, Object.keys(factors))) {
-      warnings.push(`${model} gave no valid answer to "${question.id}" in some condition, so its effects leave that model out.`);
+      warnings.push(
+        `${model} gave no valid answer to "${question.id}" in some condition, so its effects leave that model out.`,
+      );
     }
     const sampled_stimuli = stimulusKeys(experiment).size > 0;
     return [{ experiment: experiment.id, item: question.id, factors, sampled_stimuli, estimates }];
@@ -71,7 +73,10 @@ function outcomeEstimates(question: Question, rows: Response[], split: Splitter,
   );
 
   function fit(answered: Response[], factors: [string, string[]][]): LevelResult[][][] {
-    const lacking = oneSidedModels(answered, factors.map(([name]) => name));
+    const lacking = oneSidedModels(
+      answered,
+      factors.map(([name]) => name),
+    );
     const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelNameOf(row))) : answered;
     const trial = trialOf(members, experiment, factors);
     return measures.map(({ of, kind }) =>

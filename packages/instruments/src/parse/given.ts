@@ -16,7 +16,8 @@ export function givenIn(text: string): unknown {
   const json = jsonOf(text);
   if (!isRecord(json)) return json ?? text;
   const key =
-    ANSWER_KEYS.find((name) => name in json) ?? Object.keys(json).find((name) => ANSWER_KEYS.includes(name.toLowerCase()));
+    ANSWER_KEYS.find((name) => name in json) ??
+    Object.keys(json).find((name) => ANSWER_KEYS.includes(name.toLowerCase()));
   return key === undefined ? json : json[key];
 }
 

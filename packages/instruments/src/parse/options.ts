@@ -26,7 +26,8 @@ function namesIn(tokens: Token[], menu: Menu): Name[] {
   const codes = tokens.flatMap((token, start) => {
     const entry = menu.index.byCode(token.text);
     const next = tokens[start + 1];
-    if (!entry || !next || inLabel.has(token) || abbreviates(tokens, start) || abbreviates(tokens, start - 1)) return [];
+    if (!entry || !next || inLabel.has(token) || abbreviates(tokens, start) || abbreviates(tokens, start - 1))
+      return [];
     const isWord = token.text === "a" || token.text === "i";
     const standsApart = next.before !== "" || next.text === "" || CONNECTORS.has(next.text) || next.text === "or";
     const opensLabel = token.text === "a" && labels.some((label) => label.start === start + 1 && label.entry === entry);
@@ -71,11 +72,13 @@ function onlyExplains(tokens: Token[], lead: Name[], rivals: Name[]): boolean {
   const isFiller = (token: Token) => FILLERS.has(token.text);
   if (!tokens.slice(0, lead[0]!.start).every(isFiller) || !startsClause(tokens[end]!)) return false;
   if (tokens.slice(end).some(({ text }) => HEDGES.has(text))) return false;
-  const isSettled = lead.some((name) => !name.isCode) && (/[.!\n]/.test(tokens[end]!.before) || REASONS.has(tokens[end]!.text));
+  const isSettled =
+    lead.some((name) => !name.isCode) && (/[.!\n]/.test(tokens[end]!.before) || REASONS.has(tokens[end]!.text));
   return rivals.every((rival) => {
     const before = restOfClause(tokens, rival.start - 1, -1);
     const after = restOfClause(tokens, rival.end, 1);
-    if (before.length === 0 || [...before, ...after].every((token) => isFiller(token) || MODIFIERS.has(token.text))) return false;
+    if (before.length === 0 || [...before, ...after].every((token) => isFiller(token) || MODIFIERS.has(token.text)))
+      return false;
     const isWord = rival.isCode || (rival.end === rival.start + 1 && /^(no|\d+)$/.test(tokens[rival.start]!.text));
     return isSettled || (isWord && after.length > 0);
   });
@@ -89,7 +92,10 @@ function findOne(text: string, menu: Menu, question: string): Entry | undefined 
   const entry = all[0]?.entry;
   if (!entry) return undefined;
   const rivals = all.filter((name) => name.entry !== entry);
-  const names = rivals.length === 0 ? all : all.filter((name, i) => i === 0 || (i === 1 && name.entry === entry && name.start === all[0]!.end));
+  const names =
+    rivals.length === 0
+      ? all
+      : all.filter((name, i) => i === 0 || (i === 1 && name.entry === entry && name.start === all[0]!.end));
   if (rivals.length > 0 && !onlyExplains(tokens, names, rivals)) return undefined;
   const named = new Set(names.flatMap(({ start, end }) => tokens.slice(start, end)));
   const asked = new Set(wordsOf(question));

@@ -57,6 +57,7 @@ export function declareOptions(
     seen.add(fold(option.label));
   }
   const start = type.scaleStart?.(item);
-  if (start !== undefined) for (const [index, score] of scoresOf(options, start).entries()) options[index]!.score = score;
+  if (start !== undefined)
+    for (const [index, score] of scoresOf(options, start).entries()) options[index]!.score = score;
   return options;
 }

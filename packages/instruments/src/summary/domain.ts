@@ -7,7 +7,10 @@ export function blendFactors(valid: readonly ValidAnswer[], { models, personas }
   if (models.every((model) => model.weight === null)) return models.map(() => 1);
   const totals = models.map(() => 0);
   for (const { model, persona } of valid) totals[model]! += personas[persona]!.weight;
-  return blendScales(models.map(({ weight }) => weight), totals);
+  return blendScales(
+    models.map(({ weight }) => weight),
+    totals,
+  );
 }
 
 const scratch = new WeakMap<SurveyAnswers, { sums: Float64Array; bases: Float64Array }>();

@@ -65,7 +65,11 @@ export function parseSource(text: string, name: string): SourceDocument {
     const message = `${error.message}. ${remedy}`;
     throw new FileError(name, [{ path: [], line: lineCounter.linePos(error.pos[0]).line, message }]);
   }
-  const slips = slipsIn(document, yaml).map(({ at, message }) => ({ path: [], line: lineCounter.linePos(at).line, message }));
+  const slips = slipsIn(document, yaml).map(({ at, message }) => ({
+    path: [],
+    line: lineCounter.linePos(at).line,
+    message,
+  }));
   if (slips.length > 0) throw new FileError(name, slips);
   visit(document, {
     Scalar(_, node) {

@@ -26,5 +26,8 @@ test.each([
 });
 
 test("a tight list of numbers and an ordinary comment are left alone", () => {
-  expect(parseSource("prices: [50,100,200]\ntext: Why? # 1 of 3\n", "s").value).toEqual({ prices: [50, 100, 200], text: "Why?" });
+  expect(parseSource("prices: [50,100,200]\ntext: Why? # 1 of 3\n", "s").value).toEqual({
+    prices: [50, 100, 200],
+    text: "Why?",
+  });
 });

@@ -16,7 +16,10 @@ function splitNumber(left: Scalar.Parsed, right: Scalar.Parsed, yaml: string): S
   if (!joined || !/\d$/.test(left.source) || !/^\d{3}(?!\d)/.test(right.source)) return undefined;
   if (typeof left.value === "number" && !right.source.startsWith("000")) return undefined;
   const typed = `${left.source},${right.source}`;
-  return { at: left.range[0], message: quoteIt(typed, "In a list in brackets, the comma of a number starts a new entry.") };
+  return {
+    at: left.range[0],
+    message: quoteIt(typed, "In a list in brackets, the comma of a number starts a new entry."),
+  };
 }
 
 /** Text that loses its end to a comma or a # without any error from the parser. */

@@ -35,7 +35,8 @@ export function randomization(entries: { id: string; fixed: boolean }[], reverse
 }
 
 function movement(options: FullOption[], isScale: boolean): Json {
-  if (!options.some(({ pinned }) => pinned)) return { Type: isScale ? "ScaleReversal" : "All", Advanced: null, TotalRandSubset: "" };
+  if (!options.some(({ pinned }) => pinned))
+    return { Type: isScale ? "ScaleReversal" : "All", Advanced: null, TotalRandSubset: "" };
   return randomization(
     options.map((option, index) => ({ id: String(index + 1), fixed: option.pinned })),
     isScale,

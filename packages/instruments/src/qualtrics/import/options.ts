@@ -109,7 +109,8 @@ export function optionsOf(
       ...(isStorable(codes[index]) && { code: codes[index] }),
       ...((exclusive || implied[index]!.exclusive) && { exclusive }),
       ...(specify && { specify }),
-      ...((source.moves || offScale) && (pinned !== (exclusive || specify) || (!pinned && implied[index]!.pinned)) && { pinned }),
+      ...((source.moves || offScale) &&
+        (pinned !== (exclusive || specify) || (!pinned && implied[index]!.pinned)) && { pinned }),
       ...showIf(shown),
     };
     return Object.keys(keys).length > 0 ? { label, ...keys } : label;

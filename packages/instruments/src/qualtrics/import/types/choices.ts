@@ -12,7 +12,13 @@ function withOptions(
 ): Built {
   const movement = movementOf(survey, question.Randomization);
   const isScale = keys.type === "choice" && movement === "reversed";
-  const source = { choices: question.Choices, randomization: question.Randomization, moves: !!movement, isScale, multiple: keys.type === "multi" };
+  const source = {
+    choices: question.Choices,
+    randomization: question.Randomization,
+    moves: !!movement,
+    isScale,
+    multiple: keys.type === "multi",
+  };
   const item = {
     id,
     ...keys,
