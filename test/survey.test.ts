@@ -87,3 +87,15 @@ test.each([
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at /);
 });
+
+test("a forecast's cost range covers the items that its stand-in answers skipped", async () => {
+  const questions = (more) => ["b", "c", "d", "e"].map((id) => `{id: ${id}, type: open, text: Why?${more}}`);
+  const range = async (more) => {
+    const study = `${withItems(["{id: a, type: open, text: Why?}", ...questions(more)])}price: {input: 1, output: 1}`;
+    const { sondage } = await served({ "s.yaml": study });
+    return JSON.parse((await sondage("run s.yaml --dry-run --output-format json")).stdout).cost_usd;
+  };
+  const [all, few] = [await range(""), await range(", show_if: {item: a, contains: xylophone}")];
+  expect(few.low).toBeLessThan(all.low / 2);
+  expect(few.high / all.high).toBeCloseTo(1, 2);
+});

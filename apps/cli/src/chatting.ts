@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import { isInputError, suggest } from "@sondage/core";
-import { formatCost, plural, sourceNotice } from "@sondage/report";
+import { counted, isInputError, suggest } from "@sondage/core";
+import { formatCost, sourceNotice } from "@sondage/report";
 import type { Chat } from "@sondage/study";
 import { explain } from "./errors.ts";
 import type { Output } from "./output.ts";
@@ -8,7 +8,7 @@ import type { Output } from "./output.ts";
 const UNANSWERED = 2;
 const QUIT = ["/quit", "/exit"];
 
-const forgotten = (count: number): string => `The persona has forgotten ${plural(count, "question")} of this chat.`;
+const forgotten = (count: number): string => `The persona has forgotten ${counted(count, "question")} of this chat.`;
 
 const slashCommands: Record<string, { help: string; run(chat: Chat): string }> = {
   "/persona": {
@@ -26,7 +26,7 @@ const slashCommands: Record<string, { help: string; run(chat: Chat): string }> =
   "/status": {
     help: "the model, and the cost so far",
     run: ({ status }) =>
-      `${status.provider}:${status.model}. This chat: ${plural(status.calls, "call")}, ${formatCost(status.cost_usd)}. ` +
+      `${status.provider}:${status.model}. This chat: ${counted(status.calls, "call")}, ${formatCost(status.cost_usd)}. ` +
       `The whole run: ${formatCost(status.run_cost_usd)}.`,
   },
   "/undo": { help: "make it forget the last question", run: (chat) => forgotten(chat.forget(1)) },
@@ -67,7 +67,7 @@ export async function converse(chat: Chat, questions: string[], output: Output):
     const { left_out, ...turn } = await chat.ask(question);
     turns.push(turn);
     output.stream({ type: "turn", ...turn, ...marks });
-    if (left_out > 0) output.notice(`The oldest ${plural(left_out, "exchange")} did not fit the model's window.`);
+    if (left_out > 0) output.notice(`The oldest ${counted(left_out, "exchange")} did not fit the model's window.`);
     if (asText)
       output.result({}, `${chat.name}: ${turn.status === "valid" ? turn.answer : `(${turn.status}) ${turn.answer}`}`);
   }

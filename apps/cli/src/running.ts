@@ -1,4 +1,5 @@
-import { forecastBlocks, formatCost, formatCount, plural } from "@sondage/report";
+import { counted } from "@sondage/core";
+import { forecastBlocks, formatCost, formatCount } from "@sondage/report";
 import {
   exitCode,
   forecastStudy,
@@ -45,7 +46,7 @@ export async function watchRun<Result>(
     if (event.type === "start") {
       process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
       if (event.calls >= ANNOUNCED_CALLS && !flags.offline)
-        say(`${event.title}: about ${plural(event.calls, "call")}.`);
+        say(`${event.title}: up to ${counted(event.calls, "call")}.`);
       if (!output.quiet) bar = progressBar(event.calls);
     }
     const turn = output.outputFormat === "text" && spoken(event);
@@ -87,7 +88,7 @@ export function printRun(output: Output, { summary, report, folder, paid }: RunR
   const trouble = troubleWith(summary);
   const replayed = paid.replayed > 0 ? `, ${formatCount(paid.replayed)} from the journal` : "";
   if (trouble) output.notice(`\n${trouble.headline}. ${trouble.remedy}`);
-  output.notice(`\n${plural(paid.calls, "new call")} (cost: ${formatCost(paid.cost_usd)})${replayed}.`);
+  output.notice(`\n${counted(paid.calls, "new call")} (cost: ${formatCost(paid.cost_usd)})${replayed}.`);
   output.notice(`Report: ${reportPath(folder)}`);
   process.exitCode = exitCode(summary);
 }

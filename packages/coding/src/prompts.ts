@@ -1,5 +1,3 @@
-import { checkTemplate, fill, InputError, placeholders, suggest } from "@sondage/core";
-
 /** All the wording that this package sends to a model. */
 export const codingPrompts = {
   synthesis_instruction:
@@ -41,17 +39,3 @@ export const codingPrompts = {
 };
 
 export type CodingPrompts = typeof codingPrompts;
-
-/** Fills the template of that name. */
-export type Wording<P> = (name: keyof P & string, values?: Record<string, string | number>) => string;
-
-/** A record of templates with the user's in place. A name or placeholder that the defaults lack is refused. */
-export function wording<P extends Record<string, string>>(defaults: P, overrides: Partial<P> = {}): Wording<P> {
-  for (const [name, template] of Object.entries(overrides)) {
-    if (!Object.hasOwn(defaults, name)) {
-      throw new InputError(`There is no prompt "${name}". ${suggest(name, Object.keys(defaults))}`);
-    }
-    checkTemplate(template ?? "", placeholders(defaults[name]!), `The prompt "${name}"`);
-  }
-  return (name, values = {}) => fill(overrides[name] ?? defaults[name]!, (placeholder) => values[placeholder]);
-}

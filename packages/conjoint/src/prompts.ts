@@ -1,4 +1,4 @@
-import { fill } from "@sondage/core";
+import { type Wording, wording } from "@sondage/core";
 
 /** All the wording that this package sends, as `{placeholder}` templates. */
 export const conjointPrompts = {
@@ -15,9 +15,7 @@ export const conjointPrompts = {
 
 export type ConjointPrompts = typeof conjointPrompts;
 
-export type Say = (name: keyof ConjointPrompts, values?: Record<string, string>) => string;
+/** Fills one of the prompts. */
+export type Say = Wording<ConjointPrompts>;
 
-export function sayWith(overrides: Partial<ConjointPrompts> = {}): Say {
-  const prompts = { ...conjointPrompts, ...overrides };
-  return (name, values = {}) => fill(prompts[name], (key) => (Object.hasOwn(values, key) ? values[key] : undefined));
-}
+export const sayWith = (overrides?: Partial<ConjointPrompts>): Say => wording(conjointPrompts, overrides);

@@ -16,3 +16,4 @@ export * from "./status.ts";
 export * from "./table.ts";
 export * from "./table-builder.ts";
 export * from "./template.ts";
+export * from "./words.ts";

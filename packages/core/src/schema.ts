@@ -55,7 +55,7 @@ const shown = (input: unknown): string =>
     ? KINDS[Array.isArray(input) ? "array" : "object"]!
     : JSON.stringify(input);
 
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case "invalid_type": {
       const expected = KINDS[issue.expected] ?? issue.expected;
@@ -107,7 +107,7 @@ const WRONG_KIND = new Set(["invalid_type", "invalid_value"]);
 
 /** The checked value, or all that is wrong with it. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown): { value: T } | { problems: Problem[] } {
-  const result = schema.safeParse(value, { error: wording });
+  const result = schema.safeParse(value, { error: inPlainWords });
   return result.success
     ? { value: result.data }
     : { problems: result.error.issues.flatMap((issue) => problemsOf(issue, [])) };

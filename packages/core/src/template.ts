@@ -33,3 +33,17 @@ export function fill(template: string, value: (name: string) => string | number 
     return String(found);
   });
 }
+
+/** Fills the template of that name. */
+export type Wording<P> = (name: keyof P & string, values?: Record<string, string | number>) => string;
+
+/** A record of templates with the user's in place. A name or placeholder that the defaults lack is refused. */
+export function wording<P extends Record<string, string>>(defaults: P, overrides: Partial<P> = {}): Wording<P> {
+  for (const [name, template] of Object.entries(overrides)) {
+    if (!Object.hasOwn(defaults, name)) {
+      throw new InputError(`There is no prompt "${name}". ${suggest(name, Object.keys(defaults))}`);
+    }
+    checkTemplate(template ?? "", placeholders(defaults[name]!), `The prompt "${name}"`);
+  }
+  return (name, values = {}) => fill(overrides[name] ?? defaults[name]!, (placeholder) => values[placeholder]);
+}

@@ -1,5 +1,5 @@
-import { maxSynthesisCalls, wording } from "@sondage/coding";
-import { InputError, MAX_ATTEMPTS, type Persona, suggest, within } from "@sondage/core";
+import { maxSynthesisCalls } from "@sondage/coding";
+import { InputError, MAX_ATTEMPTS, type Persona, suggest, within, wording } from "@sondage/core";
 import { sum } from "simple-statistics";
 import { shortlistSize } from "./discussion/desire.ts";
 import { standardGuide } from "./draft-guide.ts";

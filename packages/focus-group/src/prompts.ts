@@ -1,4 +1,4 @@
-import type { Wording } from "@sondage/coding";
+import type { Wording } from "@sondage/core";
 
 /** All the wording that this package sends to a model. A `guide_` template holds one built-in line per line. */
 export const focusGroupPrompts = {

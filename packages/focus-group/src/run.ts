@@ -1,5 +1,5 @@
-import { type CodingPrompts, type Synthesis, wording } from "@sondage/coding";
-import { needAll, type Persona, parkedStatus, type Runner, type Status, settleAll } from "@sondage/core";
+import type { CodingPrompts, Synthesis } from "@sondage/coding";
+import { needAll, type Persona, parkedStatus, type Runner, type Status, settleAll, wording } from "@sondage/core";
 import { historyTokens } from "./discussion/context.ts";
 import { discuss } from "./discussion/discuss.ts";
 import type { Flow } from "./discussion/flows.ts";

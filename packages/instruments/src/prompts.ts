@@ -1,4 +1,4 @@
-import { fill } from "@sondage/core";
+import { type Wording, wording } from "@sondage/core";
 
 /** All the wording that this package sends, as `{placeholder}` templates. */
 export const instrumentPrompts = {
@@ -29,9 +29,6 @@ export const instrumentPrompts = {
 export type InstrumentPrompts = typeof instrumentPrompts;
 
 /** Fills one of the prompts. */
-export type Say = (name: keyof InstrumentPrompts, values?: Record<string, string | number>) => string;
+export type Say = Wording<InstrumentPrompts>;
 
-export function sayWith(overrides: Partial<InstrumentPrompts> = {}): Say {
-  const prompts = { ...instrumentPrompts, ...overrides };
-  return (name, values = {}) => fill(prompts[name], (key) => (Object.hasOwn(values, key) ? values[key] : undefined));
-}
+export const sayWith = (overrides?: Partial<InstrumentPrompts>): Say => wording(instrumentPrompts, overrides);

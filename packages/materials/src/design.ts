@@ -79,7 +79,7 @@ function matcher(rules: readonly Levels[], declared: Map<string, Map<string, str
   return (levels) => rules.some((rule) => Object.entries(rule).every(([factor, level]) => levels[factor] === level));
 }
 
-export const replicatesSchema = z.int().min(1).max(1000);
+const replicatesSchema = z.int().min(1).max(1000);
 
 /** Each row `times` times in a run, numbered by `replicate`. */
 export function replicateDesign(design: Design, times = 3): Design {

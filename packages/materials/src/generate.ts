@@ -21,7 +21,7 @@ import type { Design } from "./design.ts";
 import type { Levels, Material, MaterialSet, Provenance } from "./material.ts";
 import { materialsPrompts, type RunOptions } from "./prompts.ts";
 
-export const MAX_TEXTS = 100_000;
+const MAX_TEXTS = 100_000;
 const MAX_TOKENS = 1000;
 
 export const modelsSchema = z

@@ -13,7 +13,7 @@ export function summarise(values: number[]): Summary {
 }
 
 /** The standard deviation pooled over these two groups alone. */
-export function pooledSd(a: Summary, b: Summary): number {
+function pooledSd(a: Summary, b: Summary): number {
   const squares = ({ n, sd }: Summary): number => (n > 1 ? (n - 1) * sd ** 2 : 0);
   return Math.sqrt((squares(a) + squares(b)) / (a.n + b.n - 2));
 }
@@ -37,8 +37,6 @@ export function largestBy<T>(items: readonly T[], size: (item: T) => number): T 
 export const rounded = (value: number, digits = 1): string => String(Number(value.toFixed(digits)));
 
 export const percent = (share: number): string => `${rounded(share * 100)}%`;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** `"a", "b", "c" and 2 more` */
 export function quotedList(labels: readonly string[]): string {

@@ -2,6 +2,7 @@ import {
   askUsable,
   type ChatCall,
   checked,
+  counted,
   fill,
   type Hint,
   normalDraw,
@@ -16,7 +17,6 @@ import {
 import { z } from "zod";
 import { modelsSchema } from "./generate.ts";
 import { isLabelledText, type LabelledText, type MaterialSet } from "./material.ts";
-import { counted } from "./numbers.ts";
 import { type MaterialsPrompts, materialsPrompts, type RunOptions } from "./prompts.ts";
 import type { Rating, RatingSet } from "./rating.ts";
 import { parseRatings, questionKeys } from "./rating-reply.ts";

@@ -1,6 +1,7 @@
 import {
   asTable,
   checked,
+  counted,
   type Data,
   findColumn,
   fold,
@@ -13,7 +14,6 @@ import {
 } from "@sondage/core";
 import { requiredLabels } from "@sondage/stats";
 import { conditionOf, factorsIn, labelAt, levelsIn } from "./material.ts";
-import { counted } from "./numbers.ts";
 import type { Rating, RatingSet } from "./rating.ts";
 import { DEFAULT_SCALE, type Scale, scaleSchema } from "./rubric.ts";
 

@@ -3,6 +3,7 @@ import {
   blockedArm,
   checked,
   checkTemplate,
+  counted,
   fill,
   fold,
   InputError,
@@ -20,7 +21,6 @@ import type { FramedPanel } from "./frame.ts";
 import { panelFromPersonas } from "./from-personas.ts";
 import { panelPrompts, type WritingOptions } from "./prompts.ts";
 import { sizeSchema } from "./schema.ts";
-import { counted } from "./words.ts";
 
 const writtenSchema = z.strictObject({
   name: z.string(),

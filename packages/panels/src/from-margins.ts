@@ -1,10 +1,9 @@
-import { checked, checkTemplate, InputError, randomFor, range, within } from "@sondage/core";
+import { checked, checkTemplate, counted, InputError, joined, randomFor, range, within } from "@sondage/core";
 import { describer } from "./describe.ts";
 import { drawQuotas, drawWithReplacement } from "./draw.ts";
 import type { FramedPanel } from "./frame.ts";
 import { rescale, totalWarnings } from "./margins.ts";
 import { type Margins, marginsSchema, sizeSchema } from "./schema.ts";
-import { counted, listed } from "./words.ts";
 
 export interface MarginsOptions {
   n: number;
@@ -37,7 +36,7 @@ export function panelFromMargins(given: Margins, options: MarginsOptions): Frame
     );
     const drawn = new Set(draws);
     const absent = levels.filter((level, code) => shares[level]! > 0 && !drawn.has(code));
-    if (absent.length > 0) warnings.push(`No persona has ${name} ${listed(absent, "or")}. Raise n to include them.`);
+    if (absent.length > 0) warnings.push(`No persona has ${name} ${joined(absent, "or")}. Raise n to include them.`);
     return { name, levels, draws };
   });
 
@@ -49,7 +48,7 @@ export function panelFromMargins(given: Margins, options: MarginsOptions): Frame
     return { id, text: describe(attributes), attributes, weight: 1, source_id: id };
   });
   const how = quotas ? "to exact quotas on" : "at random from the margins of";
-  const description = `${counted(n, "persona")} drawn ${how} ${listed(names)}${names.length > 1 ? ", each independent of the others" : ""}.`;
+  const description = `${counted(n, "persona")} drawn ${how} ${joined(names)}${names.length > 1 ? ", each independent of the others" : ""}.`;
   return {
     personas,
     levels: Object.fromEntries(columns.map(({ name, levels }) => [name, levels])),

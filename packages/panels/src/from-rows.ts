@@ -1,5 +1,6 @@
 import {
   checked,
+  counted,
   InputError,
   type Persona,
   placeOf,
@@ -16,7 +17,6 @@ import { attributesAt, categoryShares, readField } from "./fields.ts";
 import type { FramedPanel, FrameOptions, PersonaFrame } from "./frame.ts";
 import { sizeSchema } from "./schema.ts";
 import { type Selection, selectRows } from "./select.ts";
-import { counted } from "./words.ts";
 
 export interface RowsOptions extends FrameOptions, Selection {
   /** How many to draw. Without it, each selected row is used once and keeps its weight. */

@@ -1,9 +1,19 @@
-import { checked, fold, InputError, type Panel, suggest, type Table, tableFromRows, within } from "@sondage/core";
+import {
+  checked,
+  counted,
+  fold,
+  InputError,
+  joined,
+  type Panel,
+  suggest,
+  type Table,
+  tableFromRows,
+  within,
+} from "@sondage/core";
 import { effectiveSize, type RakingMargin, rakeWeights } from "@sondage/stats";
 import { readField } from "./fields.ts";
 import { rescale, totalWarnings } from "./margins.ts";
 import { type Margins, marginsSchema, trimSchema } from "./schema.ts";
-import { counted, listed } from "./words.ts";
 
 /** The usual limit on a weight, as a multiple of the mean. */
 const HEAVY = 5;
@@ -40,7 +50,7 @@ export function rakePanel<P extends Panel>(panel: P, targets: Margins, options: 
   }
   const incomplete = names.filter((_, index) => margins[index]!.codes.includes(-1));
   if (incomplete.length > 0)
-    warnings.push(`Some personas have no ${listed(incomplete, "or")}. The targets hold among the rest.`);
+    warnings.push(`Some personas have no ${joined(incomplete, "or")}. The targets hold among the rest.`);
   const limit = trim ? `, with no weight above ${trim} times the mean` : "";
   const size = Math.round(effectiveSize(weights)).toLocaleString("en-US");
   return {
@@ -52,7 +62,7 @@ export function rakePanel<P extends Panel>(panel: P, targets: Margins, options: 
     })),
     origin: {
       ...panel.origin,
-      description: `${panel.origin.description} Raked on ${listed(names)}${limit}, to an effective size of ${size}.`,
+      description: `${panel.origin.description} Raked on ${joined(names)}${limit}, to an effective size of ${size}.`,
       margins: { ...panel.origin.margins, ...Object.fromEntries(names.map((name, i) => [name, margins[i]!.targets])) },
       // Raking unsettles earlier quotas, and does not fix how many lack a value.
       calibrated_on: names.filter((name) => !incomplete.includes(name)),

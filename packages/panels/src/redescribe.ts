@@ -1,10 +1,12 @@
 import {
   asTable,
   checkTemplate,
+  counted,
   type Data,
   findColumn,
   fold,
   InputError,
+  listed,
   placeholders,
   range,
   weightColumn,
@@ -14,7 +16,6 @@ import { attributesAt, type Field, readField } from "./fields.ts";
 import type { FramedPanel } from "./frame.ts";
 import { sourceIds } from "./from-rows.ts";
 import { hasVariants } from "./variants.ts";
-import { counted, listed } from "./words.ts";
 
 /** The same personas under another template, or as a list of their fields under none. For robustness checks. */
 export function withTemplate(panel: FramedPanel, template: string | undefined): FramedPanel {
@@ -84,7 +85,7 @@ function respell(field: Field, levels: FramedPanel["levels"], warnings: string[]
   const unknown = field.values.map(String).filter((value) => !spelling.has(fold(value)));
   if (unknown.length > 0) {
     warnings.push(
-      `The pilot has ${field.name} ${listed(unknown.slice(0, 5).map((value) => `"${value}"`))}, which the panel does not. ` +
+      `The pilot has ${field.name} ${listed(unknown.map((value) => `"${value}"`))}, which the panel does not. ` +
         "Check that both are coded alike.",
     );
   }

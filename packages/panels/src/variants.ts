@@ -1,6 +1,7 @@
 import {
   askUsable,
   checked,
+  counted,
   fill,
   fold,
   InputError,
@@ -13,7 +14,6 @@ import {
 } from "@sondage/core";
 import { panelPrompts, type WritingOptions } from "./prompts.ts";
 import { variantCountSchema } from "./schema.ts";
-import { counted } from "./words.ts";
 
 const CHANGES = ["wording", "trait", "mood", "demographics"] as const;
 

@@ -32,7 +32,7 @@ export async function countListeners(redis: Redis, channel: string): Promise<num
  * Opens a connection. With `reconnect`, one that has worked is restored for ever, and commands wait for it.
  * @throws InputError if the server cannot be used now.
  */
-export async function connect(address: QueueAddress, { reconnect = false } = {}): Promise<Redis> {
+async function connect(address: QueueAddress, { reconnect = false } = {}): Promise<Redis> {
   const shown = shownAddress(address);
   let worked = false;
   let failure: Error | undefined;

@@ -1,6 +1,7 @@
+import { counted } from "@sondage/core";
 import type { Forecast } from "@sondage/llm";
 import type { Block } from "./document.ts";
-import { formatCost, formatCount, plural } from "./format.ts";
+import { formatCost, formatCount } from "./format.ts";
 import { requestBlock } from "./run.ts";
 
 const SHOWN_REQUESTS = 3;
@@ -13,14 +14,14 @@ export function costRange(cost: Forecast["cost_usd"]): string {
 /** What a dry run found: the calls, their cost, and the first prompts. */
 export function forecastBlocks(forecast: Forecast & { replayed: number; max_calls: number }): Block[] {
   const { calls, max_calls, replayed, cost_usd, by_model, requests } = forecast;
-  const stored = replayed > 0 ? ` The journal already answers ${plural(replayed, "call")}.` : "";
+  const stored = replayed > 0 ? ` The journal already answers ${counted(replayed, "call")}.` : "";
   if (calls === 0) return [{ type: "text", text: `Dry run: no new call is needed.${stored}` }];
   const unpriced = cost_usd
     ? ""
     : ' Give the price with "price: {input: …, output: …}", in dollars per million tokens.';
   const text =
-    `Dry run: nothing was sent. Expect ${plural(calls, "new call")}, and at most ${formatCount(max_calls)} if every ` +
-    `answer has to be asked for again.${stored} Cost of the expected calls: ${costRange(cost_usd)}.${unpriced}`;
+    `Dry run: nothing was sent. Expect ${counted(calls, "new call")}, and at most ${formatCount(max_calls)} if every ` +
+    `answer has to be asked for again.${stored} Cost: ${costRange(cost_usd)}.${unpriced}`;
   return [
     { type: "text", text },
     {

@@ -42,8 +42,3 @@ export function formatCost(dollars: number | null | undefined): string {
   if (dollars > 0 && dollars < 0.0001) return "<$0.0001";
   return `$${dollars.toFixed(dollars > 0 && dollars < 1 ? 4 : 2)}`;
 }
-
-/** "1 item", "1,200 items". */
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
-}

@@ -1,7 +1,7 @@
-import type { Request } from "@sondage/core";
+import { counted, type Request } from "@sondage/core";
 import type { ModelUse } from "@sondage/llm";
 import type { Block, Section } from "./document.ts";
-import { formatCount, plural } from "./format.ts";
+import { formatCount } from "./format.ts";
 import { requestBlock } from "./run.ts";
 
 /** Records of real people, or what may be, that a run holds. */
@@ -58,7 +58,7 @@ function modelText(use: ModelUse): string {
   const days = [...new Set([use.first, use.last].map((time) => time.slice(0, 10)))];
   const when = days.length === 1 ? `on ${days[0]}` : `from ${days.join(" to ")}`;
   const served = use.served_models.length > 0 ? `, served as ${use.served_models.join(" and ")},` : "";
-  return `${nameOf(use)}${served} gave ${plural(use.calls, "reply", "replies")} ${when} (UTC).`;
+  return `${nameOf(use)}${served} gave ${counted(use.calls, "reply", "replies")} ${when} (UTC).`;
 }
 
 const ACCESS: Record<Access, string> = {

@@ -1,7 +1,7 @@
-import type { PanelOrigin } from "@sondage/core";
+import { counted, type PanelOrigin } from "@sondage/core";
 import type { Composition } from "@sondage/panels";
 import type { Block, IntervalChart, Section } from "./document.ts";
-import { formatCount, plural } from "./format.ts";
+import { formatCount } from "./format.ts";
 
 const MAX_ROWS = 150;
 
@@ -25,7 +25,7 @@ export function panelSection(origin: PanelOrigin, composition: Composition, samp
   const { personas, units, effective_size } = composition;
   const size =
     Math.round(effective_size) < personas
-      ? ` They count as ${plural(units, "independent unit")}, with an effective size of ${formatCount(effective_size)}.`
+      ? ` They count as ${counted(units, "independent unit")}, with an effective size of ${formatCount(effective_size)}.`
       : "";
   const blocks: Block[] = [{ type: "text", text: origin.description + size }];
   if (origin.credit) blocks.push({ type: "text", text: origin.credit, muted: true });

@@ -19,6 +19,7 @@ export { type MixedMean, type MixedOptions, type MixedSample, mixedSample } from
 export * from "./rating-model.ts";
 export { type Judgement, type RatingColumns, requiredLabels } from "./rating-table.ts";
 export * from "./regression/index.ts";
+export { dot } from "./regression/matrix.ts";
 export * from "./reliability.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";

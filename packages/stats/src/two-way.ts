@@ -1,3 +1,4 @@
+import { dot } from "./regression/matrix.ts";
 /** One rater's score for one unit. Ids are only compared, so row and column numbers serve. */
 export interface Score {
   unit: string | number;
@@ -66,8 +67,6 @@ function factorOf(ids: readonly (string | number)[]): Factor {
   });
   return { codes, sizes };
 }
-
-const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, i) => sum + value * b[i]!, 0);
 
 const squares = (values: Float64Array): number => dot(values, values);
 

@@ -1,4 +1,4 @@
-import { MAX_ATTEMPTS, type Table } from "@sondage/core";
+import { counted, MAX_ATTEMPTS, type Table } from "@sondage/core";
 import {
   buildPanel,
   type FramedPanel,
@@ -12,7 +12,7 @@ import {
   US_ADULTS,
   withVariants,
 } from "@sondage/panels";
-import { type HumanData, panelSection, plural, type Section } from "@sondage/report";
+import { type HumanData, panelSection, type Section } from "@sondage/report";
 import { z } from "zod";
 import { checkSource, under } from "./file/document.ts";
 import type { Files } from "./file/files.ts";
@@ -98,8 +98,8 @@ export function panelData(...draws: [PanelPlan, ...PanelPlan[]]): HumanData[] {
   const rows = new Set(draws.flatMap((each) => each.drawn!.personas.map((persona) => persona.source_id))).size;
   const what =
     drawn.origin.kind === "data"
-      ? `${plural(rows, "record")} of microdata`
-      : `${plural(rows, "prepared persona")}, which may describe real people`;
+      ? `${counted(rows, "record")} of microdata`
+      : `${counted(rows, "prepared persona")}, which may describe real people`;
   const description = fields.length > 0 ? `${what}, with the fields ${fields.join(", ")}` : what;
   return [
     { description, sent: true },

@@ -7,11 +7,11 @@ interface Flags {
 }
 
 async function check(folder: string, command: Command): Promise<void> {
-  const { plural } = await import("@sondage/report");
+  const { counted } = await import("@sondage/core");
   const result = await (await import("@sondage/study")).verifyArchive(folder);
   const { reproduced, files, estimates, altered, differing } = result;
   const text = reproduced
-    ? `All ${files} files match their checksums, and the stored replies give the same rows and ${plural(estimates!, "estimate")} again.`
+    ? `All ${files} files match their checksums, and the stored replies give the same rows and ${counted(estimates!, "estimate")} again.`
     : altered.length > 0
       ? `Missing or altered since the bundle was made: ${altered.join(", ")}.`
       : `The files are intact, but this version of Sondage computes a different ${differing.join(" and ")}. README.txt names the version and any plugins to use.`;

@@ -13,11 +13,11 @@ export function convert(program: Command): void {
     .option("--codebook <file>", "also write each variable's wording, value labels and missing codes")
     .action(async (from: string, to: string, flags: ConvertFileOptions, command: Command) => {
       const { convertFile, unsupportedLine } = await import("@sondage/study");
-      const { plural } = await import("@sondage/report");
+      const { counted } = await import("@sondage/core");
       const output = (await import("../output.ts")).outputFor(command);
       const converted = await convertFile(from, to, flags);
       const { files, size, unsupported } = converted;
-      const extent = size ? `: ${plural(size.rows, "row")} and ${plural(size.columns, "column")}` : "";
+      const extent = size ? `: ${counted(size.rows, "row")} and ${counted(size.columns, "column")}` : "";
       output.result(
         { ...converted, warnings: unsupported.map(unsupportedLine) },
         `Wrote ${files.join(" and ")}${extent}.`,

@@ -1,5 +1,5 @@
 import { basename, extname } from "node:path";
-import { plural } from "@sondage/report";
+import { counted } from "@sondage/core";
 import {
   callOptionsOf,
   drawRounds,
@@ -23,7 +23,7 @@ import type { SynthpanelGlobals } from "./globals.ts";
 import type { MessageOutput } from "./output.ts";
 
 const savedText = ({ id, persona_count, path }: PersonaPackEntry): string =>
-  `Saved ${plural(persona_count, "persona")} as the pack ${id}, in ${path}.`;
+  `Saved ${counted(persona_count, "persona")} as the pack ${id}, in ${path}.`;
 
 export async function listPersonas(output: MessageOutput): Promise<void> {
   const packs = await listPersonaPacks();

@@ -10,9 +10,11 @@ import {
   randomFor,
   type Status,
   settleAll,
+  type Wording,
+  wording,
 } from "@sondage/core";
 import { z } from "zod";
-import { type CodingPrompts, codingPrompts, type Wording, wording } from "../prompts.ts";
+import { type CodingPrompts, codingPrompts } from "../prompts.ts";
 import { replySchema } from "../reply-schema.ts";
 import { hasText, type SourceText } from "../source-text.ts";
 import { quoted } from "../text/inert.ts";

@@ -1,5 +1,5 @@
-import { fold, type Runner, randomFor, shuffled } from "@sondage/core";
-import { codingPrompts, wording } from "../prompts.ts";
+import { fold, type Runner, randomFor, shuffled, wording } from "@sondage/core";
+import { codingPrompts } from "../prompts.ts";
 import { hasText, type SourceText } from "../source-text.ts";
 import { synthesize } from "../synthesis/synthesize.ts";
 import type { CodingOptions } from "./apply.ts";

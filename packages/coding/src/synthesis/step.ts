@@ -1,5 +1,5 @@
-import { askUsable, type Key, needAll, type Runner } from "@sondage/core";
-import type { CodingPrompts, Wording } from "../prompts.ts";
+import { askUsable, type Key, needAll, type Runner, type Wording } from "@sondage/core";
+import type { CodingPrompts } from "../prompts.ts";
 import type { SourceText } from "../source-text.ts";
 import { type Draft, draftSchema, parseDraft } from "./reply.ts";
 import type { Failure, Part, SynthesisOptions } from "./types.ts";

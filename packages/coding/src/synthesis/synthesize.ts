@@ -1,5 +1,5 @@
-import { groupBy, MAX_ATTEMPTS, type Runner } from "@sondage/core";
-import { codingPrompts, wording } from "../prompts.ts";
+import { groupBy, MAX_ATTEMPTS, type Runner, wording } from "@sondage/core";
+import { codingPrompts } from "../prompts.ts";
 import { checkIds, hasText, type SourceText } from "../source-text.ts";
 import { tokensIn } from "../text/tokens.ts";
 import { mergeStep, partText } from "./merge.ts";

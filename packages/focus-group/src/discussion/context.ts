@@ -12,7 +12,7 @@ const MOST_HISTORY_TOKENS = 12_000;
 const LEAST_HISTORY_TOKENS = 200;
 const ROLES = [MODERATOR, "system", "assistant", "user", "human"];
 
-export function participantSystem({ spec, say }: Study, { name, persona }: Participant): string {
+function participantSystem({ spec, say }: Study, { name, persona }: Participant): string {
   const style = persona.attributes.speaking_style;
   const rules = [
     ...(style ? [say("participant_style", { style })] : []),

@@ -4,7 +4,7 @@ import { itemSchemaOf, singleKeys } from "../spec/item.ts";
 import type { GroupType } from "./item-type.ts";
 
 /** Van Westendorp's four prices, from lowest to highest, and what each asks. */
-export const PRICE_QUESTIONS = {
+const PRICE_QUESTIONS = {
   too_cheap: "At what price would it be so cheap that you would doubt its quality?",
   cheap: "At what price would it be a bargain?",
   expensive: "At what price would it start to seem expensive, though you would still consider it?",

@@ -29,7 +29,7 @@ function placesOf<T>(thing: T, all: T[], moving: T[] = []): [number, number] {
 }
 
 /** Whether `a` comes before `b` for every persona who meets both. */
-export function precedes(a: Slot, b: Slot, later: Survey["later"]): boolean {
+function precedes(a: Slot, b: Slot, later: Survey["later"]): boolean {
   const [blockA, blockB] = [a.unit.block, b.unit.block];
   if (blockA.round !== blockB.round) return later.get(blockA.round)!.has(blockB.round);
   if (blockA !== blockB) {

@@ -7,7 +7,7 @@ import { fail } from "./fail.ts";
 import { asDeclared } from "./piping.ts";
 import type { DeclaredOption, Path, Slot } from "./types.ts";
 
-export const hasOptions = (type: ItemType): boolean => !["number", "text", "object"].includes(type.shape);
+const hasOptions = (type: ItemType): boolean => !["number", "text", "object"].includes(type.shape);
 
 function optionOf(option: FullOption, path: Path, spec: Instrument): DeclaredOption {
   const { exclusive, specify, pinned, show_if } = option;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { conditionSchema } from "./condition.ts";
 import { stimulusSchema } from "./stimulus.ts";
 
-export const MAX_OPTIONS = 500;
+const MAX_OPTIONS = 500;
 
 export const idSchema = textSchema.regex(/^[^{}\n]*$/, "An id cannot hold braces or a line break.");
 
@@ -27,7 +27,7 @@ const optionSchema = z.union([
 
 export type OptionSpec = z.infer<typeof optionSchema>;
 
-export const optionsSchema = z.array(optionSchema).min(1, "Give at least one option.").max(MAX_OPTIONS);
+const optionsSchema = z.array(optionSchema).min(1, "Give at least one option.").max(MAX_OPTIONS);
 
 /** The keys of every item that offers options. */
 export const optionKeys = {

@@ -1,16 +1,11 @@
-import type { Estimate } from "@sondage/core";
+import { counted, type Estimate, listed } from "@sondage/core";
 import type { SurveyAnswers } from "./answers.ts";
 
-const NAMED = 6;
 /** Fewer personas than this can agree by chance. */
 const ENOUGH_TO_COLLAPSE = 20;
 const COLLAPSED = 0.9;
 /** Under this part of the first token's probability, the options' chances rest on little. */
 const LOW_LABEL_MASS = 0.5;
-
-function named(ids: string[]): string {
-  return ids.slice(0, NAMED).join(", ") + (ids.length > NAMED ? ` and ${ids.length - NAMED} more` : "");
-}
 
 function collapse({ items }: SurveyAnswers, estimates: Estimate[]): string[] {
   const single = new Map(items.flatMap(({ item }) => (item.shape === "single" ? [[item.id, item] as const] : [])));
@@ -24,7 +19,7 @@ function collapse({ items }: SurveyAnswers, estimates: Estimate[]): string[] {
     ? 'Set "elicit: distribution" to ask each persona for chances in place of one answer.'
     : "Try fuller personas, or blend several models.";
   return [
-    `Answers collapsed onto one option (${COLLAPSED * 100}% or more) for ${named(ids)}. Models vary less than people do. ${remedy}`,
+    `Answers collapsed onto one option (${COLLAPSED * 100}% or more) for ${listed(ids)}. Models vary less than people do. ${remedy}`,
   ];
 }
 
@@ -45,19 +40,18 @@ function lowLabelMass({ items }: SurveyAnswers): string[] {
   });
   if (ids.length === 0) return [];
   return [
-    `Under half of the first token's probability fell on the options for ${named(ids)}. Try "elicit: distribution".`,
+    `Under half of the first token's probability fell on the options for ${listed(ids)}. Try "elicit: distribution".`,
   ];
 }
 
 /** What a reader should know about the answers before trusting the figures. */
 export function answerWarnings(answers: SurveyAnswers, estimates: Estimate[]): string[] {
-  const rows = (count: number) => (count === 1 ? "1 row" : `${count} rows`);
-  const cut = `The reply ran into the output token limit in ${rows(answers.cutOff)}. Raise "max_tokens" under "settings".`;
+  const cut = `The reply ran into the output token limit in ${counted(answers.cutOff, "row")}. Raise "max_tokens" under "settings".`;
   return [
     ...collapse(answers, estimates),
     ...failingModels(answers),
     ...lowLabelMass(answers),
     ...(answers.cutOff > 0 ? [cut] : []),
-    ...[...answers.notes].map(([note, count]) => `${note} (${rows(count)})`),
+    ...[...answers.notes].map(([note, count]) => `${note} (${counted(count, "row")})`),
   ];
 }

@@ -1,8 +1,8 @@
-import { type Analysis, checked, type Estimate, groupBy } from "@sondage/core";
+import { type Analysis, checked, counted, type Estimate, groupBy } from "@sondage/core";
 import { type RatingCounts, type RatingModel, reliabilityOf } from "@sondage/stats";
 import { z } from "zod";
 import type { Flag } from "../checks/check.ts";
-import { counted, quotedList, rounded } from "../numbers.ts";
+import { quotedList, rounded } from "../numbers.ts";
 import type { RatingSet } from "../rating.ts";
 import type { Scale } from "../rubric.ts";
 import { type DimensionModel, fitDimension, type RaterScope } from "./dimension-model.ts";

@@ -1,6 +1,6 @@
-import { groupBy, range } from "@sondage/core";
+import { counted, groupBy, range } from "@sondage/core";
 import { conditionOf } from "../material.ts";
-import { counted, percent } from "../numbers.ts";
+import { percent } from "../numbers.ts";
 import { type Flag, notChecked, type TextCheck } from "./check.ts";
 import { featureSets, type NearDuplicate, nearDuplicates } from "./near-duplicates.ts";
 import { termsOf } from "./overlap.ts";

@@ -1,7 +1,6 @@
-import { checked, groupBy, InputError, type Row, suggest } from "@sondage/core";
+import { checked, counted, groupBy, InputError, type Row, suggest } from "@sondage/core";
 import type { z } from "zod";
 import { conditionOf, designColumns, isLabelledText, type MaterialSet } from "../material.ts";
-import { counted } from "../numbers.ts";
 import { lengthCheck, measuresOf, readabilityCheck } from "./balance.ts";
 import { type CheckInput, checkSettingsSchema, type Finding, type Flag, notChecked, type TextCheck } from "./check.ts";
 import { duplicatesCheck } from "./duplicates.ts";

@@ -1,6 +1,6 @@
-import { fold } from "@sondage/core";
+import { counted, fold } from "@sondage/core";
 import { conditionOf } from "../material.ts";
-import { counted, percent, quotedList } from "../numbers.ts";
+import { percent, quotedList } from "../numbers.ts";
 import { isEnglish, measuresOf } from "./balance.ts";
 import { type CheckSettings, exceeds, type Flag, notChecked, type TextCheck } from "./check.ts";
 import { termFinder, usableLabel } from "./term-finder.ts";

@@ -1,6 +1,7 @@
 import {
   asTable,
   checked,
+  counted,
   type Data,
   findColumn,
   fold,
@@ -12,7 +13,6 @@ import {
   type Table,
 } from "@sondage/core";
 import { labelAt } from "../material.ts";
-import { counted } from "../numbers.ts";
 import type { Rating, RatingSet } from "../rating.ts";
 import { repeatGuard } from "../read-ratings.ts";
 import { DEFAULT_SCALE, dimensionsSchema, type Scale, scaleSchema } from "../rubric.ts";

@@ -1,8 +1,8 @@
-import { apportion, checked, groupBy, InputError, randomFor, shuffled, suggest } from "@sondage/core";
+import { apportion, checked, counted, groupBy, InputError, randomFor, shuffled, suggest } from "@sondage/core";
 import { sum } from "simple-statistics";
 import { z } from "zod";
 import { conditionOf, isLabelledText, type MaterialSet } from "../material.ts";
-import { counted, quotedList } from "../numbers.ts";
+import { quotedList } from "../numbers.ts";
 
 export interface SampleOptions {
   n: number;

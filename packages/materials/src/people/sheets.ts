@@ -1,5 +1,6 @@
 import {
   checked,
+  counted,
   fill,
   fold,
   InputError,
@@ -12,7 +13,6 @@ import {
 } from "@sondage/core";
 import { z } from "zod";
 import { designColumns, isLabelledText, type MaterialSet } from "../material.ts";
-import { counted } from "../numbers.ts";
 import { type MaterialsPrompts, materialsPrompts } from "../prompts.ts";
 import { rubricShape } from "../rubric.ts";
 

@@ -1,10 +1,17 @@
-import { type Analysis, type Counts, countStatuses, type Estimate, groupBy, isInputError } from "@sondage/core";
+import {
+  type Analysis,
+  type Counts,
+  counted,
+  countStatuses,
+  type Estimate,
+  groupBy,
+  isInputError,
+} from "@sondage/core";
 import { type AnalysisOptions, analyseRatings, type RatingAnalysis, tierName } from "../analysis/analyse.ts";
 import { compareGenerators, compareTiers, type TierComparison } from "../analysis/compare.ts";
 import type { Flag } from "../checks/check.ts";
 import { checkMaterials, type MaterialChecks } from "../checks/run.ts";
 import { conditionOf, type MaterialSet } from "../material.ts";
-import { counted } from "../numbers.ts";
 import { fingerprintOf } from "../people/key.ts";
 import type { Rating, RatingSet } from "../rating.ts";
 import type { MaterialsPlan } from "./plan.ts";

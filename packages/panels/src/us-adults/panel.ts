@@ -1,7 +1,9 @@
 import {
   checked,
+  counted,
   getColumn,
   InputError,
+  joined,
   type Random,
   randomFor,
   type Table,
@@ -13,7 +15,6 @@ import { panelFromRows } from "../from-rows.ts";
 import { rescale } from "../margins.ts";
 import { sizeSchema } from "../schema.ts";
 import { levelIndex, type Selection } from "../select.ts";
-import { counted, listed } from "../words.ts";
 import crosstabs from "./crosstabs.json" with { type: "json" };
 
 interface Crosstab {
@@ -64,8 +65,8 @@ export function usAdults(options: UsAdultsOptions): FramedPanel {
   const margins = stored.map(({ name, levels, per_thousand }) => {
     return [name, Object.fromEntries(levels.map((level, code) => [level, per_thousand[""]![code]!]))];
   });
-  const limits = Object.entries(where).map(([name, values]) => `${name} ${listed([values].flat().map(String), "or")}`);
-  const limit = limits.length > 0 ? ` with ${listed(limits)}` : "";
+  const limits = Object.entries(where).map(([name, values]) => `${name} ${joined([values].flat().map(String), "or")}`);
+  const limit = limits.length > 0 ? ` with ${joined(limits)}` : "";
   return {
     ...panel,
     levels: Object.fromEntries(stored.map(({ name, levels }) => [name, [...levels]])),

@@ -1,8 +1,8 @@
 import type { Codebook, CodeShare } from "@sondage/coding";
-import { type Estimate, groupBy } from "@sondage/core";
+import { counted, type Estimate, groupBy } from "@sondage/core";
 import type { Block, Report, Section, Verdict } from "../document.ts";
 import { estimateChart } from "../estimates.ts";
-import { formatCount, formatInterval, formatNumber, formatPercent, plural } from "../format.ts";
+import { formatCount, formatInterval, formatNumber, formatPercent } from "../format.ts";
 
 export interface CodingFindings {
   codebook: Codebook | null;
@@ -77,7 +77,7 @@ function verdictOn({ shares, agreement, unreliable, warnings }: CodingFindings):
     const lines = ["Have people code a random sample of the texts, and compare, before you rely on the counts."];
     return { tone: "caution", headline: "These codes have not been checked against people's", lines };
   }
-  const lines = [`Compared on ${plural(compared.n, "text")}.`];
+  const lines = [`Compared on ${counted(compared.n, "text")}.`];
   if (unreliable.length > 0)
     return { tone: "bad", headline: `The model and people disagree on: ${unreliable.join("; ")}`, lines };
   const allUsed = agreement.every((row) => row.quantity !== "alpha" || row.estimate !== null);

@@ -1,7 +1,7 @@
-import type { Counts } from "@sondage/core";
+import { type Counts, counted } from "@sondage/core";
 import type { Ranking, Robustness } from "@sondage/instruments";
 import type { Report, Section, Verdict } from "../document.ts";
-import { formatCost, formatInterval, formatPercent, formatValue, plural } from "../format.ts";
+import { formatCost, formatInterval, formatPercent, formatValue } from "../format.ts";
 import { countsText } from "../run.ts";
 import { robustnessSection, robustnessVerdict } from "./robustness.ts";
 
@@ -28,7 +28,7 @@ function rankingVerdict({ ranked, items, benchmark }: NamedRanking): Verdict {
       ? `No set-up clearly beats a uniform guess on ${benchmark}`
       : `Closest to ${benchmark}: ${best.name}`,
     lines: [
-      `Over ${plural(items.length, "item")}, "${best.name}" is ${formatPercent(best.estimate)} from people in total variation.`,
+      `Over ${counted(items.length, "item")}, "${best.name}" is ${formatPercent(best.estimate)} from people in total variation.`,
       level.length > 0
         ? `These items cannot tell it from: ${level.map(({ name }) => name).join("; ")}.`
         : "It is ahead of every other set-up, blend and guess.",

@@ -1,7 +1,7 @@
-import { type Estimate, groupBy } from "@sondage/core";
+import { counted, type Estimate, groupBy } from "@sondage/core";
 import type { ExperimentResult, FocusGroupAnalysis, FocusGroupResult } from "@sondage/focus-group";
 import type { Block, Grid, Report, Section, Verdict } from "../document.ts";
-import { formatCount, formatInterval, formatNumber, formatP, formatValue, plural } from "../format.ts";
+import { formatCount, formatInterval, formatNumber, formatP, formatValue } from "../format.ts";
 import { participationSection, themeSections, transcriptFacts, transcriptSections, turnsBlock } from "./transcript.ts";
 
 const find = (rows: Estimate[], quantity: string, level: string | null = null) =>
@@ -58,7 +58,7 @@ function experimentCard({ id, original, text, replays }: ExperimentResult, estim
   return {
     type: "card",
     title: id,
-    note: `${plural(replays.length / 2, "replay")} of each version.`,
+    note: `${counted(replays.length / 2, "replay")} of each version.`,
     blocks: [
       { type: "quotes", quotes },
       { type: "table", columns: ["Outcome", "Original", "Changed", "Difference", "95% interval", "p"], rows },

@@ -1,6 +1,7 @@
+import { counted } from "@sondage/core";
 import type { PowerPlan } from "@sondage/instruments";
 import type { Grid, Report } from "../document.ts";
-import { formatCount, formatNumber, formatPercent, formatValue, plural } from "../format.ts";
+import { formatCount, formatNumber, formatPercent, formatValue } from "../format.ts";
 
 const SOURCES = { pilot: "from a pilot with people", published: "from an earlier study of people", assumed: "assumed" };
 
@@ -9,16 +10,16 @@ export function powerReport(plan: PowerPlan): Report {
   const effectOf = (effect: number): string =>
     sd ? String(Number(effect.toPrecision(3))) : formatValue(effect, "points");
   const each = groups === 2 ? " in each of two groups" : "";
-  const withModel = personas ? ` and ${plural(personas, "persona")}` : "";
-  const headline = `${plural(plan.n, "person", "people")}${withModel}${each} give ${formatPercent(plan.power)} power for an effect of ${effectOf(plan.effect)}.`;
+  const withModel = personas ? ` and ${counted(personas, "persona")}` : "";
+  const headline = `${counted(plan.n, "person", "people")}${withModel}${each} give ${formatPercent(plan.power)} power for an effect of ${effectOf(plan.effect)}.`;
   const spread = sd ? `The standard deviation of ${sd}` : `The share of ${formatPercent(share)}`;
   const lines = [
     `${spread} is ${SOURCES[variance_source]}. The test is ${sides === 2 ? "two" : "one"}-sided, at ${alpha}.`,
   ];
   if (plan.mixed?.personas) {
     lines.push(
-      `At a correlation of ${correlation}, the cheapest design has ${plural(plan.mixed.people, "person", "people")} and ` +
-        `${plural(plan.mixed.personas, "further persona")}${each}, and costs ${formatPercent(plan.mixed.cost, 0)} of people alone.`,
+      `At a correlation of ${correlation}, the cheapest design has ${counted(plan.mixed.people, "person", "people")} and ` +
+        `${counted(plan.mixed.personas, "further persona")}${each}, and costs ${formatPercent(plan.mixed.cost, 0)} of people alone.`,
     );
   }
   const table: Grid = {

@@ -1,7 +1,7 @@
-import { groupBy } from "@sondage/core";
+import { counted, groupBy } from "@sondage/core";
 import type { ComparedEstimate, Movement, Robustness, Stability } from "@sondage/instruments";
 import type { Block, Grid, Section, Unit, Verdict } from "../document.ts";
-import { formatCount, formatInterval, formatNumber, formatValue, plural } from "../format.ts";
+import { formatCount, formatInterval, formatNumber, formatValue } from "../format.ts";
 
 const NAMED = 4;
 /** Charts are drawn for this many items, the least stable first. The table has them all. */
@@ -56,11 +56,11 @@ export function robustnessVerdict({ sources, compared }: Robustness): Verdict {
   const count = (stability: Stability) => compared.filter((row) => row.stability === stability).length;
   const [holds, weakens, reverses] = [count("holds"), count("weakens"), count("reverses")];
   const moving = sources.filter((each) => each.beyond_noise > 0);
-  const moved = moving.map((each) => `${each.source} (${each.beyond_noise} of ${plural(each.estimates, "estimate")})`);
+  const moved = moving.map((each) => `${each.source} (${each.beyond_noise} of ${counted(each.estimates, "estimate")})`);
   const reversals = compared.filter((row) => row.stability === "reverses");
   const headline =
     reverses > 0
-      ? `${plural(reverses, "conclusion reverses", "conclusions reverse")} between set-ups`
+      ? `${counted(reverses, "conclusion reverses", "conclusions reverse")} between set-ups`
       : weakens > 0
         ? `No conclusion reverses, but ${formatCount(weakens)} of ${formatCount(holds + weakens)} are unclear in some set-ups`
         : holds > 0

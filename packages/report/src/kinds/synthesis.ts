@@ -1,6 +1,7 @@
 import type { Quotation, Synthesis } from "@sondage/coding";
+import { counted } from "@sondage/core";
 import type { Block, Quotes } from "../document.ts";
-import { formatCount, plural } from "../format.ts";
+import { formatCount } from "../format.ts";
 
 /** A synthesis: the summary, a card for each theme with its quotations, then the other findings. */
 export function synthesisBlocks(
@@ -12,7 +13,7 @@ export function synthesisBlocks(
     const reach =
       personas === null
         ? "The model pointed to no text for this theme."
-        : `Voiced by ${formatCount(personas)} of ${plural(synthesis.n_personas, "person", "people")}.`;
+        : `Voiced by ${formatCount(personas)} of ${counted(synthesis.n_personas, "person", "people")}.`;
     const quotes = quotations.map((quotation) => ({ text: quotation.text, ...cite(quotation) }));
     return { type: "card", title: name, note: `${reach} ${description}`.trim(), blocks: [{ type: "quotes", quotes }] };
   });

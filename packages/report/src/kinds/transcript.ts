@@ -1,7 +1,7 @@
-import { groupBy } from "@sondage/core";
+import { counted, groupBy } from "@sondage/core";
 import type { Description, Transcript, TranscriptAnalysis, Utterance } from "@sondage/focus-group";
 import type { Block, Fact, Grid, Section, Turns, XyChart } from "../document.ts";
-import { formatCount, formatNumber, formatPercent, plural } from "../format.ts";
+import { formatCount, formatNumber, formatPercent } from "../format.ts";
 import { synthesisBlocks } from "./synthesis.ts";
 
 const SHOWN_TERMS = 5;
@@ -159,7 +159,7 @@ export function transcriptSections(transcripts: readonly Transcript[]): Section[
 export function transcriptFacts({ descriptions }: TranscriptAnalysis): Fact[] {
   const total = (of: (description: Description) => number) =>
     formatCount(descriptions.reduce((sum, description) => sum + of(description), 0));
-  const groups = descriptions.length > 1 ? ` in ${plural(descriptions.length, "group")}` : "";
+  const groups = descriptions.length > 1 ? ` in ${counted(descriptions.length, "group")}` : "";
   return [
     { label: "Participants", value: total((each) => each.speakers.length) + groups },
     { label: "Turns", value: total((each) => each.turns) },

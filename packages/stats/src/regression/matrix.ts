@@ -8,7 +8,7 @@ export function zeros(rows: number, columns = rows): Matrix {
   return Array.from({ length: rows }, () => new Float64Array(columns));
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
   return sum;

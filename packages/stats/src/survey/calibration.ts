@@ -1,3 +1,4 @@
+import { dot } from "../regression/matrix.ts";
 import type { SampleDesign } from "./design.ts";
 
 /** Past this many levels in all, the gain from calibration is left out and the interval is conservative. */
@@ -126,9 +127,3 @@ const square = (size: number): Float64Array[] => Array.from({ length: size }, ()
 
 const times = (matrix: Float64Array[], vector: Float64Array): Float64Array =>
   vector.map((_, i) => dot(matrix[i]!, vector));
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
-}

@@ -21,7 +21,7 @@ const EXTENSION = ".yaml";
 
 const folderOf = (shelf: Shelf, env?: Env): string => join(dataFolder(env), shelf.folder);
 
-export function packIds(shelf: Shelf, env?: Env): string[] {
+function packIds(shelf: Shelf, env?: Env): string[] {
   return [...new Set([...Object.keys(shelf.bundled), ...idsIn(folderOf(shelf, env), EXTENSION)])].sort();
 }
 

@@ -43,6 +43,14 @@ export async function conductUntilParked(kind: Kind, study: Resolved, run: Condu
   }
 }
 
+function withHigherTop(forecast: Forecast, factor: number): Forecast {
+  const raised = <T extends Pick<Forecast, "cost_usd">>(figures: T): T => ({
+    ...figures,
+    cost_usd: figures.cost_usd && { ...figures.cost_usd, high: figures.cost_usd.high * factor },
+  });
+  return { ...raised(forecast), by_model: forecast.by_model.map(raised) };
+}
+
 /** Runs the study on stand-in replies that are never stored. */
 export async function rehearse(
   kind: Kind,
@@ -68,19 +76,20 @@ export async function rehearse(
   const most =
     Math.ceil(kind.maxCalls(study.plan) * (kind.maxAttempts?.(study.plan) ?? MAX_ATTEMPTS)) - progress.replayed;
   const longest = kind.maxCalls(study.plan) - progress.replayed;
+  const tookShortPath = forecast!.calls > 0 && longest > 2 * forecast!.calls;
   const shortPath =
     `The answers decide how much is asked, and the stand-in ones take a short path. A real model may make up to ` +
-    `${formatCount(longest)} calls and cost more in proportion: cap it with --max-cost.`;
+    `${formatCount(longest)} calls, which the top of the cost range allows for.`;
   return {
     title: study.title,
     seed: study.seed,
-    ...forecast!,
+    ...(tookShortPath ? withHigherTop(forecast!, longest / forecast!.calls) : forecast!),
     replayed: progress.replayed,
     max_calls: forecast!.calls === 0 ? 0 : Math.max(most, forecast!.calls),
     warnings: [
       ...warnings.map((warning) => warning.message),
       ...(kind.warnings?.(study.plan) ?? []),
-      ...(forecast!.calls > 0 && longest > 2 * forecast!.calls ? [shortPath] : []),
+      ...(tookShortPath ? [shortPath] : []),
     ],
   };
 }

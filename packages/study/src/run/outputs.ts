@@ -44,7 +44,7 @@ export function methodsOf(
 }
 
 /** One of a run's tables, with the columns that say in every file what its rows are. */
-export function markedTable(run: SavedRun, table: string): { columns: string[]; rows: Iterable<object> } {
+function markedTable(run: SavedRun, table: string): { columns: string[]; rows: Iterable<object> } {
   const marks = marksOf(run);
   function* rows(): Generator<object> {
     for (const row of run.stored.rows<object>(table)) yield Object.assign(row, marks);

@@ -1,8 +1,8 @@
 import { createReadStream, existsSync } from "node:fs";
 import { cp, readdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { InputError } from "@sondage/core";
-import { plural, type Report, sourceNotice, toMarkdown } from "@sondage/report";
+import { counted, InputError } from "@sondage/core";
+import { type Report, sourceNotice, toMarkdown } from "@sondage/report";
 import { replaceFile } from "@sondage/tables";
 import { journalPath } from "../run/folder.ts";
 import { methodsOf, writeOutputs } from "../run/outputs.ts";
@@ -35,7 +35,7 @@ function humanDataIn({ kind, study, journal }: SavedRun): string[] {
   const chats = storedChats(journal).length;
   return [
     ...humanData(kind, study, readDocument(journal, "provenance")).map(({ description }) => description),
-    ...(chats > 0 ? [`${plural(chats, "message")} that you typed in chats`] : []),
+    ...(chats > 0 ? [`${counted(chats, "message")} that you typed in chats`] : []),
   ];
 }
 

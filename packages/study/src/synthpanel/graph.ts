@@ -1,6 +1,5 @@
-import { InputError } from "@sondage/core";
+import { counted, InputError } from "@sondage/core";
 import { checkInstrument, END, type Instrument, type RoundNode, roundGraph } from "@sondage/instruments";
-import { plural } from "@sondage/report";
 import { locate, type SourceDocument } from "../file/document.ts";
 import { filesIn } from "../file/files.ts";
 import { studyFrom } from "../file/study.ts";
@@ -12,7 +11,7 @@ function textGraph(rounds: RoundNode[]): string {
   const edge = ({ to, when }: RoundNode["edges"][number]) =>
     `  ${when === null ? "" : when === "else" ? "else " : `if ${when} `}-> ${to}`;
   return rounds
-    .flatMap(({ id, items, edges }) => [`[${id}] ${plural(items, "question")}`, ...edges.map(edge)])
+    .flatMap(({ id, items, edges }) => [`[${id}] ${counted(items, "question")}`, ...edges.map(edge)])
     .join("\n");
 }
 

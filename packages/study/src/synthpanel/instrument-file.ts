@@ -15,7 +15,7 @@ const questionSchema = z.object({
   extraction_schema: z.union([textSchema, mappingSchema]).nullish(),
 });
 
-export const questionsSchema = z.array(z.union([textSchema, questionSchema])).min(1, "Give at least one question.");
+const questionsSchema = z.array(z.union([textSchema, questionSchema])).min(1, "Give at least one question.");
 
 const clauseSchema = z.object({ ...routeSchema.shape, if: routeSchema.shape.if.unwrap().strip().optional() });
 

@@ -13,7 +13,7 @@ export type StoredResult = Record<string, unknown>;
 
 const resultsFolder = (env?: Env): string => join(dataFolder(env), "results");
 
-export const resultFile = (id: string, env?: Env): string => fileOf(resultsFolder(env), id, ".json");
+const resultFile = (id: string, env?: Env): string => fileOf(resultsFolder(env), id, ".json");
 
 /** The ordinary run folder, of which a result's file is a view. */
 export const resultRunFolder = (id: string, env?: Env): string => fileOf(resultsFolder(env), id, ".run");

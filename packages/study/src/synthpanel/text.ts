@@ -1,5 +1,5 @@
-import { groupBy } from "@sondage/core";
-import { type Block, formatPercent, plural, type Report, type Section } from "@sondage/report";
+import { counted, groupBy } from "@sondage/core";
+import { type Block, formatPercent, type Report, type Section } from "@sondage/report";
 import type { PanelOutcome } from "./outputs.ts";
 import type { Answer, Findings, Panelist } from "./view/shapes.ts";
 
@@ -17,7 +17,7 @@ function panelistCard({ persona, model, cost, responses }: Panelist): Block {
 function findingsBlocks(findings: Findings): Block[] {
   const themes = findings.theme_details.map(({ name, description, personas, quotations }): Block => {
     const quotes = quotations.map(({ text, persona }) => ({ text, speaker: persona }));
-    const title = personas === null ? name : `${name} (${plural(personas, "persona")})`;
+    const title = personas === null ? name : `${name} (${counted(personas, "persona")})`;
     return { type: "card", title, note: description, blocks: [{ type: "quotes", quotes }] };
   });
   const { agreements, disagreements, surprises, recommendation } = findings;

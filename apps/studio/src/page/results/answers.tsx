@@ -9,7 +9,7 @@ import type { TabProps } from "./results.tsx";
 const FIRST_FILTERS = 3;
 const PROSE = ["response", "text", "persona", "statement"];
 
-export function TableMenu({
+function TableMenu({
   tables,
   value,
   onChange,

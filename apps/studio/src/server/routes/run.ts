@@ -1,6 +1,6 @@
-import { InputError } from "@sondage/core";
+import { counted, InputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
-import { costRange, type Fact, formatCost, formatCount, plural } from "@sondage/report";
+import { costRange, type Fact, formatCost, formatCount } from "@sondage/report";
 import { forecastStudy, placeRun, readStudy } from "@sondage/study";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
@@ -73,7 +73,7 @@ export function runRoutes(workspace: Workspace, jobs: Jobs, catalog: CatalogOpti
       const path = pathIn(c);
       const { version, study, options } = await open(path);
       const { calls } = await forecastStudy(study, options);
-      if (calls > 0) throw new InputError(`The study now needs ${plural(calls, "new call")}. Run it first.`);
+      if (calls > 0) throw new InputError(`The study now needs ${counted(calls, "new call")}. Run it first.`);
       jobs.start(path, { study, version }, { ...options, mode: "offline" });
       await jobs.ended(path);
       const job = jobs.view(path)!;

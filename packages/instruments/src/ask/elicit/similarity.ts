@@ -1,4 +1,5 @@
 import { type Key, Parked } from "@sondage/core";
+import { dot } from "@sondage/stats";
 import { openType } from "../../items/open.ts";
 import type { Question } from "../../plan/types.ts";
 import type { Session } from "../session.ts";
@@ -22,8 +23,6 @@ function anchorsOf(question: Question, session: Session): Promise<number[][]> {
   }
   return anchorVectors.get(question)!;
 }
-
-const dot = (a: number[], b: number[]): number => a.reduce((sum, value, index) => sum + value * b[index]!, 0);
 
 const cosine = (a: number[], b: number[]): number => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0;
 

@@ -10,7 +10,7 @@ import { logicOf } from "./logic.ts";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": "<br>", $: "&#36;" };
 const escaped = (text: string): string => text.replace(/[&<>\n]|\$(?=e?\{)/g, (mark) => ENTITIES[mark]!);
 const pipe = (locator: string): string => `\${${locator}}`;
-export const pipeField = (name: string): string => pipe(`e://Field/${name}`);
+const pipeField = (name: string): string => pipe(`e://Field/${name}`);
 
 function pipedAnswer(draft: Draft, item: string): string | undefined {
   const target = draft.targets.get(item);
@@ -48,7 +48,7 @@ export function stimulusText(draft: Draft, stimulus: StimulusSpec): string {
 const oneOf = (draft: Draft, steps: Json[]): Json => (steps.length === 1 ? steps[0]! : randomizer(draft, steps, 1));
 
 /** Adds steps that apply only where a rule holds. */
-export function setUpIf(draft: Draft, rule: Rule, steps: Json[]): void {
+function setUpIf(draft: Draft, rule: Rule, steps: Json[]): void {
   const logic = logicOf(draft, rule);
   if (logic) draft.setup.push(...branch(draft, logic, steps));
 }

@@ -1,4 +1,4 @@
-import { type Analysis, type Estimate, InputError, type Panel, type Persona, textSchema } from "@sondage/core";
+import { type Analysis, type Estimate, InputError, listed, type Panel, type Persona, textSchema } from "@sondage/core";
 import { wilsonInterval } from "@sondage/stats";
 import { mean } from "simple-statistics";
 import { z } from "zod";
@@ -11,7 +11,6 @@ import { type ClosedItem, closedAnswers, closedItems } from "../closed-items.ts"
 import { type Fidelity, scoreFidelity } from "../fidelity/score.ts";
 import { type SubgroupFidelity, scoreSubgroups } from "../fidelity/subgroups.ts";
 import { type Leak, leaksIn, leakWarning } from "../leaks.ts";
-import { listed } from "../words.ts";
 import { type Compared, compareShares, matchGroups } from "./compare.ts";
 import { type BenchmarkData, type HumanBenchmark, type HumanShares, readBenchmark } from "./human-shares.ts";
 import { type BenchmarkVerdict, notBenchmarked, verdictOf } from "./verdict.ts";

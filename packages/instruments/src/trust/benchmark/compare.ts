@@ -1,11 +1,10 @@
-import { fold, groupBy, type Persona } from "@sondage/core";
+import { fold, groupBy, listed, looseName, type Persona } from "@sondage/core";
 import { sum } from "simple-statistics";
 import type { SurveyAnswers } from "../../summary/answers.ts";
 import { closedAnswers, scaleOf } from "../closed-items.ts";
 import { type Comparison, mixture, normalised, sizeOf } from "../fidelity/comparison.ts";
 import type { GroupComparison } from "../fidelity/subgroups.ts";
 import { grouped } from "../grouped.ts";
-import { listed } from "../words.ts";
 import type { HumanBenchmark, HumanShares } from "./human-shares.ts";
 import { tallyOver } from "./panel-shares.ts";
 
@@ -15,8 +14,6 @@ interface Grouping {
   codes: Int32Array;
   codeOf: Map<string, number>;
 }
-
-const looseName = (name: string): string => fold(name).replace(/[ -]/g, "_");
 
 /** Matches the benchmark's subgroups to the personas' attributes, and says which have no match. */
 export function matchGroups(entries: readonly HumanShares[], personas: readonly Persona[]) {

@@ -1,10 +1,9 @@
-import { asTable, type Data, fold, InputError, nearest, suggest, type Table } from "@sondage/core";
+import { asTable, type Data, fold, InputError, listed, nearest, suggest, type Table } from "@sondage/core";
 import { sum } from "simple-statistics";
 import { planOf } from "../../plan/plan.ts";
 import type { Instrument } from "../../spec/instrument.ts";
 import { closedItems } from "../closed-items.ts";
 import { grouped } from "../grouped.ts";
-import { listed } from "../words.ts";
 import { type BenchmarkLine, readLines, type Subgroup } from "./benchmark-lines.ts";
 
 /** People's answers to one item, overall or in one group. */

@@ -1,6 +1,7 @@
+import { counted, listed } from "@sondage/core";
 import type { Fidelity, ItemFidelity, Outcome } from "../fidelity/score.ts";
 import type { SubgroupFidelity } from "../fidelity/subgroups.ts";
-import { counted, listed, percent, points } from "../words.ts";
+import { percent, points } from "../words.ts";
 
 export interface BenchmarkVerdict {
   /** Against an even guess, over all the compared items. `null` without a benchmark. */

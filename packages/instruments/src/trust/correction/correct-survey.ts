@@ -1,7 +1,6 @@
-import { type Analysis, InputError, range } from "@sondage/core";
+import { type Analysis, counted, InputError, listed, range } from "@sondage/core";
 import { mixedSample, rowsByLevel } from "@sondage/stats";
 import type { SurveyAnswers } from "../../summary/answers.ts";
-import { counted, listed } from "../words.ts";
 import { answersTo, correctItem, isUnfinished, type Stack } from "./correct-item.ts";
 import { addedLittle, correctionWarnings, type Gain, mainGains } from "./corrected-rows.ts";
 import type { Pilot } from "./pilot.ts";

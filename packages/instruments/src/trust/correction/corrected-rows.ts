@@ -1,4 +1,4 @@
-import type { Estimate } from "@sondage/core";
+import { type Estimate, listed } from "@sondage/core";
 import {
   correctedMeanEstimates,
   correctedShareEstimates,
@@ -9,7 +9,7 @@ import {
   precisionGain,
   type SourcedFields,
 } from "@sondage/stats";
-import { listed, percent } from "../words.ts";
+import { percent } from "../words.ts";
 
 /** What the model added for one item, overall or in one group. */
 export interface Gain extends Pick<Estimate, "term" | "group" | "by"> {

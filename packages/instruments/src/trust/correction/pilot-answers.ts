@@ -2,6 +2,7 @@ import {
   findColumn,
   fold,
   InputError,
+  listed,
   numberColumn,
   type Panel,
   parseNumber,
@@ -11,7 +12,6 @@ import {
   textColumn,
 } from "@sondage/core";
 import type { Question } from "../../plan/types.ts";
-import { listed } from "../words.ts";
 import { codesOf, type Factor, factorsOf, isCorrectable } from "./pilot-items.ts";
 
 /** What the people of a pilot said and saw, in the order of its rows. */

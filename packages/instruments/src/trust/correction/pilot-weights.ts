@@ -1,8 +1,8 @@
-import { type Panel, type Persona, range } from "@sondage/core";
+import { listed, type Panel, type Persona, range } from "@sondage/core";
 import { effectiveSize, holm, independenceTest, type RakingMargin, rakeWeights } from "@sondage/stats";
 import { sum } from "simple-statistics";
 import type { Breakdown } from "../../summary/subgroups.ts";
-import { listed, percent } from "../words.ts";
+import { percent } from "../words.ts";
 import { attributeNamed } from "./strata.ts";
 
 export type PilotSample = "random" | "weighted" | "convenience";

@@ -1,4 +1,4 @@
-import { jensenShannon, type Shares, tInterval, totalVariation } from "@sondage/stats";
+import { dot, jensenShannon, type Shares, tInterval, totalVariation } from "@sondage/stats";
 import { mean, standardDeviation, sum } from "simple-statistics";
 import { grouped } from "../grouped.ts";
 import { type Comparison, chanceGap, mixture, sizeOf } from "./comparison.ts";
@@ -80,8 +80,6 @@ function distanceOf(cells: GroupComparison[]): GroupDistance {
     noise: mean(cells.map(noise)) / Math.sqrt(2 * Math.PI),
   };
 }
-
-const dot = (a: Shares, b: Shares): number => a.reduce((total, value, k) => total + value * b[k]!, 0);
 
 function gapOf(cells: GroupComparison[]): GroupGap[] {
   const items = grouped(cells, (cell) => cell.item_id).filter((groups) => groups.length > 1);

@@ -1,10 +1,11 @@
 import type { Quotation } from "@sondage/coding";
+import { counted, listed } from "@sondage/core";
 import type { SurveyAnswers } from "../../summary/answers.ts";
 import type { ItemAudit } from "../audit.ts";
 import { tallyOver } from "../benchmark/panel-shares.ts";
 import { type ClosedItem, closedAnswers, scaleOf } from "../closed-items.ts";
 import type { PanelShares } from "../fidelity/comparison.ts";
-import { counted, listed, percent, points } from "../words.ts";
+import { percent, points } from "../words.ts";
 
 /** A lead for the questionnaire's author to check with people. */
 export interface Finding {
@@ -75,7 +76,7 @@ function shapeFindings(item: ClosedItem, { shares }: PanelShares): Finding[] {
   const quoted = (places: number[]): string =>
     listed(
       places.map((place) => `"${options[place]}"`),
-      "disjunction",
+      "or",
     );
   const places = [...options.keys()];
   const offScale = scale ? places.filter((place) => !scale.includes(place)) : [];

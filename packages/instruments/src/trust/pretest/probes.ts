@@ -1,11 +1,10 @@
 import { checkQuotations, type SourceText } from "@sondage/coding";
-import { askUsable, fill, groupBy, jsonIn, needAll, type Runner } from "@sondage/core";
+import { askUsable, counted, fill, groupBy, jsonIn, needAll, type Runner } from "@sondage/core";
 import { z } from "zod";
 import { objectSchema } from "../../items/item-type.ts";
 import { reportedItems } from "../../reported.ts";
 import type { Response } from "../../response.ts";
 import type { Instrument } from "../../spec/instrument.ts";
-import { counted } from "../words.ts";
 import { type Probe, probeId, probeNames } from "./design.ts";
 import type { Finding } from "./findings.ts";
 import { type PretestPrompts, pretestPrompts } from "./prompts.ts";

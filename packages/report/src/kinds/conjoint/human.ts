@@ -1,6 +1,7 @@
 import type { Comparison, ConjointAnalysis } from "@sondage/conjoint";
+import { counted } from "@sondage/core";
 import type { Section, Verdict } from "../../document.ts";
-import { formatNumber, formatValue, plural } from "../../format.ts";
+import { formatNumber, formatValue } from "../../format.ts";
 import { effectUnit, levelChart, pick } from "./parts.ts";
 
 /** A comparison with people, and what to call their study. */
@@ -17,7 +18,7 @@ export function humanVerdict(analysis: ConjointAnalysis, comparison: HumanCompar
     headline: `The effects correlate ${formatNumber(correlation)} with those of ${comparison.name}, with a slope of ${formatNumber(slope)}`,
     lines: [
       "The slope is that of human on synthetic effects: 1 means the right size, and 0.5 that the personas' are twice too large.",
-      `Over ${plural(comparison.pairs.length, "effect")}, the mean gap is ${formatValue(gap, effectUnit(analysis)).replace("+", "")}, and the sign differs for ${opposed.length}. ` +
+      `Over ${counted(comparison.pairs.length, "effect")}, the mean gap is ${formatValue(gap, effectUnit(analysis)).replace("+", "")}, and the sign differs for ${opposed.length}. ` +
         "Sampling error on either side lowers the correlation, and agreement here does not vouch for other attributes.",
     ],
   };

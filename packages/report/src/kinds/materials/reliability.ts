@@ -1,7 +1,7 @@
-import { type Estimate, groupBy } from "@sondage/core";
+import { counted, type Estimate, groupBy } from "@sondage/core";
 import type { RatingCounts, Reliability } from "@sondage/stats";
 import type { Block, Grid, Report } from "../../document.ts";
-import { formatCount, formatInterval, formatNumber, plural } from "../../format.ts";
+import { formatCount, formatInterval, formatNumber } from "../../format.ts";
 
 const MEANINGS = new Map([
   ["ICC1", "One rater; each unit has its own raters"],
@@ -16,7 +16,7 @@ const MEANINGS = new Map([
   ["cohen_quadratic", "With more credit for near misses"],
 ]);
 
-export const isCoefficient = (row: Estimate): boolean => ["icc", "alpha", "kappa"].includes(row.quantity);
+const isCoefficient = (row: Estimate): boolean => ["icc", "alpha", "kappa"].includes(row.quantity);
 
 function coefficientTable(estimates: Estimate[]): Grid {
   return {
@@ -38,8 +38,8 @@ export function coefficientCards(estimates: Estimate[], counts: RatingCounts[]):
     type: "card",
     title: dimension,
     note:
-      `${plural(n_units, "unit")} and ${plural(n_raters, "rater")}; ${formatCount(n_complete)} rated by all; ` +
-      `${plural(n_missing, "rating")} missing.`,
+      `${counted(n_units, "unit")} and ${counted(n_raters, "rater")}; ${formatCount(n_complete)} rated by all; ` +
+      `${counted(n_missing, "rating")} missing.`,
     blocks: [coefficientTable(byDimension.get(dimension) ?? [])],
   }));
 }

@@ -1,6 +1,7 @@
+import { counted } from "@sondage/core";
 import type { Attention, CheckResult, Material, MaterialChecks } from "@sondage/materials";
 import type { Block, Grid, Section } from "../../document.ts";
-import { formatCount, formatNumber, plural } from "../../format.ts";
+import { formatCount, formatNumber } from "../../format.ts";
 
 /** A report shows this many texts in any one place. The tables of a run hold them all. */
 const SHOWN = 60;
@@ -86,8 +87,8 @@ export function textsSection(materials: Material[], retired: Material[]): Sectio
     return next ? `replaced by ${next.material_id}. ${next.provenance?.reason}` : "not chosen";
   };
   const blocks = [
-    listed(plural(materials.length, "text"), materials, (each) => Object.values(each.levels ?? {}).join(" / ")),
+    listed(counted(materials.length, "text"), materials, (each) => Object.values(each.levels ?? {}).join(" / ")),
   ];
-  if (retired.length > 0) blocks.push(listed(`${plural(retired.length, "text")} set aside`, retired, fate));
+  if (retired.length > 0) blocks.push(listed(`${counted(retired.length, "text")} set aside`, retired, fate));
   return { title: "The texts", detail: true, blocks };
 }

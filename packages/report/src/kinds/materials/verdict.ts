@@ -1,6 +1,7 @@
+import { counted } from "@sondage/core";
 import type { MaterialChecks } from "@sondage/materials";
 import type { Verdict } from "../../document.ts";
-import { formatCount, plural } from "../../format.ts";
+import { formatCount } from "../../format.ts";
 import type { Tier } from "./ratings.ts";
 import { checkName } from "./texts.ts";
 
@@ -38,7 +39,7 @@ function tierLine({ name, recovery, off_target }: Tier): Line {
   const offTarget = ["equivalent", "inconclusive", "different"]
     .filter((verdict) => count(off_target, verdict) > 0)
     .map((verdict) => `${formatCount(count(off_target, verdict))} ${verdict}`);
-  const recovered = `${count(recovery, "recovered")} of ${plural(recovery.length, "target")} recovered`;
+  const recovered = `${count(recovery, "recovered")} of ${counted(recovery.length, "target")} recovered`;
   return {
     text: `${name}: ${recovered}${offTarget.length > 0 ? `; off-target comparisons: ${offTarget.join(", ")}` : ""}.`,
     fault: verdicts.includes("not_recovered") || verdicts.includes("different"),
@@ -51,7 +52,7 @@ export function materialsVerdict(checks: MaterialChecks | null, tiers: Tier[], f
   const found = [...(checks ? [checksLine(checks)] : []), ...tiers.map(tierLine)];
   const lines = found.map((line) => line.text);
   if (tiers.length === 0) lines.push("No ratings yet: local checks cannot tell whether the manipulation works.");
-  const attention = `${plural(flagged, "text")} ${flagged === 1 ? "needs" : "need"} attention`;
+  const attention = `${counted(flagged, "text")} ${flagged === 1 ? "needs" : "need"} attention`;
   if (found.some((line) => line.fault)) {
     return { tone: "bad", headline: `These texts are not ready${flagged > 0 ? `: ${attention}` : ""}`, lines };
   }

@@ -1,8 +1,8 @@
-import { type Analysis, type Estimate, groupBy, type Item } from "@sondage/core";
+import { type Analysis, counted, type Estimate, groupBy, type Item } from "@sondage/core";
 import type { Correction as Analysed } from "@sondage/instruments";
 import type { Block, Card, Grid, Section, Verdict } from "../../document.ts";
 import { estimateChart, estimateTable } from "../../estimates.ts";
-import { formatCount, formatP, formatPercent, plural } from "../../format.ts";
+import { formatCount, formatP, formatPercent } from "../../format.ts";
 import { gainTable } from "../corrected-table.ts";
 
 export type Correction = Omit<Analysed, keyof Analysis>;
@@ -21,7 +21,7 @@ export function correctionVerdict({ people, gains, assumption, sample, slight }:
     : `The model added ${least === most ? most : `from ${least} to ${most}`} to their effective sample.`;
   return {
     tone: sample === "convenience" || slight ? "caution" : "neutral",
-    headline: `Use the corrected figures, which rest on ${plural(people, "person", "people")}.`,
+    headline: `Use the corrected figures, which rest on ${counted(people, "person", "people")}.`,
     lines: [added, assumption, "All uncorrected figures describe the model and its personas, not a population."],
   };
 }

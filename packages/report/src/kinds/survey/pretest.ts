@@ -1,7 +1,7 @@
-import { groupBy, type Item } from "@sondage/core";
+import { counted, groupBy, type Item } from "@sondage/core";
 import type { Finding, Pretest } from "@sondage/instruments";
 import type { Block, Grid, Section } from "../../document.ts";
-import { formatCount, plural } from "../../format.ts";
+import { formatCount } from "../../format.ts";
 
 /** Past this many items, the list is folded. */
 const OPEN_ITEMS = 6;
@@ -33,7 +33,7 @@ export function pretestSection(pretest: Pretest, items: readonly Item[]): Sectio
   });
   const blocks = cards.slice(0, OPEN_ITEMS);
   const rest = cards.slice(OPEN_ITEMS);
-  if (rest.length > 0) blocks.push({ type: "details", title: plural(rest.length, "more item"), blocks: rest });
+  if (rest.length > 0) blocks.push({ type: "details", title: counted(rest.length, "more item"), blocks: rest });
   if (cards.length === 0)
     blocks.push({ type: "text", text: "Nothing stood out. People may still have trouble that a model does not." });
   if (pretest.probes.length > 0) blocks.push({ type: "details", title: "All probes", blocks: [probeTable(pretest)] });

@@ -1,6 +1,7 @@
 import { type ConjointPrompts, conjointPrompts, MAX_GROUPS, type Questionnaire } from "@sondage/conjoint";
 import {
   type Analysis,
+  counted,
   countStatuses,
   InputError,
   isInputError,
@@ -23,7 +24,7 @@ import {
   type Response,
 } from "@sondage/instruments";
 import { panelPrompts, panelSchema } from "@sondage/panels";
-import { type Findings, plural } from "@sondage/report";
+import type { Findings } from "@sondage/report";
 import { z } from "zod";
 import { fieldingOf } from "../../fielding.ts";
 import { under } from "../../file/document.ts";
@@ -215,7 +216,7 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
     conversation: firstInterview,
 
     disclose: (plan) => ({
-      purpose: `Models answered ${plural(plan.answers, "randomly drawn question")} of a ${exercise.key} design as synthetic personas. ${respondentsText(plan)}`,
+      purpose: `Models answered ${counted(plan.answers, "randomly drawn question")} of a ${exercise.key} design as synthetic personas. ${respondentsText(plan)}`,
       memory:
         plan.spec.memory === "full"
           ? "Each persona's tasks were one conversation, so requests carried its earlier tasks and answers."

@@ -1,5 +1,6 @@
+import { counted } from "@sondage/core";
 import type { FocusGroupSpec } from "@sondage/focus-group";
-import { type Disclosure, plural } from "@sondage/report";
+import type { Disclosure } from "@sondage/report";
 import { ASKED_AGAIN } from "../../kind.ts";
 import { type PanelPlan, panelData } from "../../panel.ts";
 import type { TranscriptFile } from "./import.ts";
@@ -18,7 +19,7 @@ export function discloseFocusGroup({ spec, panel }: { spec: FocusGroupSpec; pane
 }
 
 export function discloseTranscript({ transcripts, marks }: TranscriptFile): Disclosure {
-  const turns = plural(transcripts.flatMap((transcript) => transcript.turns).length, "turn");
+  const turns = counted(transcripts.flatMap((transcript) => transcript.turns).length, "turn");
   return {
     purpose: `A model named the themes in ${turns} of a supplied transcript.`,
     memory: "A long transcript was read in parts, whose findings were then merged.",

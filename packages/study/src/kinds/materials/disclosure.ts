@@ -1,16 +1,17 @@
+import { counted } from "@sondage/core";
 import type { MaterialsPlan } from "@sondage/materials";
-import { type Disclosure, plural } from "@sondage/report";
+import type { Disclosure } from "@sondage/report";
 import { ASKED_AGAIN } from "../../kind.ts";
 
 export function discloseMaterials({ spec, origin, human }: MaterialsPlan): Disclosure {
   const jobs = [spec.generate && "wrote experimental texts", spec.dimensions && "rated experimental texts"];
   const raters = new Set(human?.ratings.map((rating) => rating.rater)).size;
   const ratings =
-    human && !human.simulated && `${plural(human.ratings.length, "rating")} by ${plural(raters, "person", "people")}`;
+    human && !human.simulated && `${counted(human.ratings.length, "rating")} by ${counted(raters, "person", "people")}`;
   const steps = [
     ASKED_AGAIN,
     "Texts were checked by program for length, readability, leaking terms and duplicates.",
-    spec.repair > 0 && `A flagged text was written again, at most ${plural(spec.repair, "time")}.`,
+    spec.repair > 0 && `A flagged text was written again, at most ${counted(spec.repair, "time")}.`,
     spec.keep !== undefined && `The ${spec.keep} best-rated texts in each condition were kept, and rated afresh.`,
   ];
   return {
@@ -22,7 +23,7 @@ export function discloseMaterials({ spec, origin, human }: MaterialsPlan): Discl
       ...("supplied" in origin
         ? [
             {
-              description: `${plural(origin.supplied.materials.length, "supplied text")}, which people may have written`,
+              description: `${counted(origin.supplied.materials.length, "supplied text")}, which people may have written`,
               sent: !!spec.dimensions,
             },
           ]

@@ -44,7 +44,7 @@ export interface StoredText {
   attention: string | null;
 }
 
-export function storedTexts(stored: Stored, table = "materials"): Material[] {
+function storedTexts(stored: Stored, table = "materials"): Material[] {
   return Array.from(stored.rows<StoredText>(table), (row) => row.material);
 }
 

@@ -1,5 +1,6 @@
+import { counted } from "@sondage/core";
 import { type Instrument, type Pilot, reportedItems } from "@sondage/instruments";
-import { type Disclosure, type HumanData, plural } from "@sondage/report";
+import type { Disclosure, HumanData } from "@sondage/report";
 import { ASKED_AGAIN } from "../../kind.ts";
 import { panelData } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
@@ -23,7 +24,7 @@ function memoryOf({ memory, items_per_request = 1 }: Instrument): string {
 /** Who answered, on which models and how often. */
 export function respondentsText({ panel, fielding }: Pick<SurveyPlan, "panel" | "fielding">): string {
   const sentences = [
-    panel.drawn?.origin.description ?? `A model wrote up to ${plural(panel.size, "persona")}.`,
+    panel.drawn?.origin.description ?? `A model wrote up to ${counted(panel.size, "persona")}.`,
     (fielding.replicates ?? 1) > 1 && `Each was interviewed ${fielding.replicates} times.`,
     fielding.models && (fielding.blend ? "Each answered on every model." : "They were split between the models."),
   ];
@@ -33,16 +34,16 @@ export function respondentsText({ panel, fielding }: Pick<SurveyPlan, "panel" | 
 function validationOf({ benchmark, pilot }: SurveyPlan): string | null {
   const covered = new Set(benchmark?.entries.map(({ item_id }) => item_id)).size;
   const checks = [
-    benchmark && `The shares of ${plural(covered, "item")} were compared with people's in ${benchmark.name}.`,
+    benchmark && `The shares of ${counted(covered, "item")} were compared with people's in ${benchmark.name}.`,
     pilot &&
-      `Estimates were corrected by PPI++ with a pilot of ${plural(pilot.panel.personas.length, "person", "people")}, declared a ${pilot.sample} sample.`,
+      `Estimates were corrected by PPI++ with a pilot of ${counted(pilot.panel.personas.length, "person", "people")}, declared a ${pilot.sample} sample.`,
   ];
   return checks.filter(Boolean).join(" ") || null;
 }
 
 function pilotData({ panel: { personas } }: Pilot): HumanData[] {
   const fields = new Set(personas.flatMap(({ attributes }) => Object.keys(attributes)));
-  const people = plural(personas.length, "person", "people");
+  const people = counted(personas.length, "person", "people");
   return [
     { description: `The background of ${people} in the pilot: ${[...fields].join(", ")}`, sent: true },
     { description: `The pilot's own answers, weights and ids`, sent: false },
@@ -55,7 +56,7 @@ export function discloseSurvey(plan: SurveyPlan): Disclosure {
   const names = variations.map(({ name }) => name).join(", ");
   const checked = names && ` To check robustness, they were asked again under: ${names}.`;
   return {
-    purpose: `Models answered ${plural(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}${checked}`,
+    purpose: `Models answered ${counted(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}${checked}`,
     memory: memoryOf(instrument),
     validation: validationOf(plan),
     processing: [...new Set(items.map(({ elicit }) => ELICITED[elicit])), ASKED_AGAIN].join(" "),

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import { cellAt, findColumn, InputError, type Panel, range, type Table, takeRows } from "@sondage/core";
+import { cellAt, counted, findColumn, InputError, type Panel, range, type Table, takeRows } from "@sondage/core";
 import { fromQsf, type ImportOptions, type Instrument, type Unsupported } from "@sondage/instruments";
-import { plural } from "@sondage/report";
 import { readText } from "@sondage/tables";
 
 export interface ImportedSurvey {
@@ -47,7 +46,7 @@ export function fieldedResponses(table: Table): { table: Table; warnings: string
   const status = findColumn(table, "Status");
   if (!status || !findColumn(table, "ResponseId") || !findColumn(table, "StartDate")) return { table, warnings: [] };
   const kept = range(table.length).filter((row) => !NOT_FIELDED.test(String(cellAt(status, row))));
-  const dropped = plural(table.length - kept.length, "response");
+  const dropped = counted(table.length - kept.length, "response");
   const warning = `Left out ${dropped} that Qualtrics marks as preview, test or spam, from ${table.source}.`;
   if (kept.length === 0) throw new InputError(`${warning} None is left: export the fielded responses.`);
   return { table: takeRows(table, kept), warnings: kept.length < table.length ? [warning] : [] };

@@ -1,7 +1,6 @@
-import { escapeTemplate, fold, groupBy, InputError, suggest } from "@sondage/core";
+import { counted, escapeTemplate, fold, groupBy, InputError, suggest } from "@sondage/core";
 import type { Instrument } from "@sondage/instruments";
 import { conditionOf, isLabelledText, type LabelledText } from "@sondage/materials";
-import { plural } from "@sondage/report";
 import type { Files } from "../../file/files.ts";
 import { readTextSource } from "../materials/source.ts";
 
@@ -50,7 +49,7 @@ export async function readStimuli(
   if (unused.length > 0) {
     const ids = unused.slice(0, IDS_NAMED).map(({ material_id }) => material_id);
     const which = `${ids.join(", ")}${unused.length > IDS_NAMED ? "…" : ""}`;
-    warn(`Left out ${plural(unused.length, "text")} of ${name}, for needing attention or being incomplete: ${which}.`);
+    warn(`Left out ${counted(unused.length, "text")} of ${name}, for needing attention or being incomplete: ${which}.`);
   }
   const levelsOf = (factor: string) => [...new Set(all.map(({ levels }) => levels[factor]!))];
   const isCrossed = cells.size === names.reduce((count, factor) => count * levelsOf(factor).length, 1);

@@ -1,4 +1,5 @@
-import { type Block, formatNumber, formatP, plural, type Report, type Section } from "@sondage/report";
+import { counted } from "@sondage/core";
+import { type Block, formatNumber, formatP, type Report, type Section } from "@sondage/report";
 import { toCsv } from "@sondage/tables";
 import type { PanelAnalysis } from "./analyse.ts";
 
@@ -13,7 +14,7 @@ function questionSection(question: PanelAnalysis["per_question"][number]): Secti
     }));
   const scores = Object.entries(borda_scores ?? {}).sort(([, a], [, b]) => b - a);
   const lines = [
-    `${plural(n_responses, "valid answer")}${rows.length === 0 && n_responses > 0 ? ", too varied to count" : ""}.`,
+    `${counted(n_responses, "valid answer")}${rows.length === 0 && n_responses > 0 ? ", too varied to count" : ""}.`,
     chi_squared &&
       `Against an even split: χ²(${chi_squared.df}) = ${formatNumber(chi_squared.statistic)}, p ${formatP(chi_squared.p_value)}.`,
     kendall_w && `Kendall's W: ${formatNumber(kendall_w.w)}, p ${formatP(kendall_w.p_value)}.`,
@@ -42,7 +43,7 @@ export function analysisReport({ result_id, simulated, per_question, convergence
       const usual = Object.entries(dominant_responses).map(
         ([index, answer]) => `Q${Number(index) + 1} ${answer ?? "–"}`,
       );
-      return `${plural(size, "persona")}: ${usual.join("; ")}`;
+      return `${counted(size, "persona")}: ${usual.join("; ")}`;
     });
     const title = `Clusters (silhouette ${formatNumber(clusters.silhouette_score)})`;
     sections.push({ title, blocks: [{ type: "list", items }] });
