@@ -8,9 +8,9 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 export const cliPath = fileURLToPath(new URL("../../apps/cli/dist/index.js", import.meta.url));
-const usageAtExit = new URL("usage-at-exit.mjs", import.meta.url).href;
+const reporter = new URL("report-usage.mjs", import.meta.url).href;
 
-/** Makes a folder that goes when the process does the working folder and the home, so no user's config applies. */
+/** Moves into a temporary folder. It is also the home, so that no user's config or key applies. */
 export function enterScratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "sondage-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -27,14 +27,23 @@ export async function measure(work) {
   return { ms: (user + system) / 1000 };
 }
 
+/** Node's arguments for `sondage LINE`, such that it reports what it uses. */
+export const measuredArgs = (line) => ["--import", reporter, cliPath, ...line.split(" ")];
+
+/** That report, if this part of standard error holds one. */
+export function usageIn(errors) {
+  const report = errors.match(/^usage (.+)$/m);
+  if (!report) return undefined;
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(report[1]);
+  return { ms: (userCPUTime + systemCPUTime) / 1000, mb: maxRSS / 1024 };
+}
+
 /** A whole command, start-up included, with its peak memory. */
 export async function measureCommand(line) {
-  const args = ["--import", usageAtExit, cliPath, ...line.split(" ")];
-  const child = spawn(process.execPath, args, { env: process.env, stdio: ["ignore", "ignore", "pipe", "pipe"] });
-  const [errors, usage, [status]] = await Promise.all([text(child.stderr), text(child.stdio[3]), once(child, "close")]);
+  const child = spawn(process.execPath, measuredArgs(line), { env: process.env, stdio: ["ignore", "ignore", "pipe"] });
+  const [errors, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
   if (status !== 0) throw new Error(`"sondage ${line}" ended with status ${status}:\n${errors}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage);
-  return { ms: (userCPUTime + systemCPUTime) / 1000, mb: maxRSS / 1024 };
+  return usageIn(errors);
 }
 
 export const whole = (value) => (value === undefined ? "" : Math.round(value).toLocaleString("en"));
