@@ -24,7 +24,13 @@ async function figuresOf(job, measure) {
   const [size, unit, prepare] = job;
   const usual = await measure(await prepare(size));
   const large = await measure(await prepare(10 * size));
-  return [`${whole(size)} ${unit}`, whole(usual.ms), whole(large.ms), (large.ms / usual.ms).toFixed(1), whole(large.mb)];
+  return [
+    `${whole(size)} ${unit}`,
+    whole(usual.ms),
+    whole(large.ms),
+    (large.ms / usual.ms).toFixed(1),
+    whole(large.mb),
+  ];
 }
 
 const { only } = parseArgs({ options: { only: { type: "string", default: "" } } }).values;

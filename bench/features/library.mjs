@@ -51,7 +51,15 @@ const rowsIn = { csv: 20_000, jsonl: 20_000, json: 20_000, sav: 20_000, parquet:
 const files = Object.fromEntries(
   Object.entries(rowsIn).flatMap(([format, size]) => [
     [`write a ${format} file`, job(size, "rows", inputs.people, (rows) => writeTable(`people.${format}`, rows))],
-    [`read a ${format} file`, job(size, "rows", (n) => peopleFile(n, format), (path) => readTable(path))],
+    [
+      `read a ${format} file`,
+      job(
+        size,
+        "rows",
+        (n) => peopleFile(n, format),
+        (path) => readTable(path),
+      ),
+    ],
   ]),
 );
 
@@ -115,7 +123,12 @@ const text = {
 };
 
 const run = (size, unit, kind) =>
-  job(size, unit, (n) => studyFile(n, kind), (path, n) => runInto(`library-${kind}-${n}`, path));
+  job(
+    size,
+    unit,
+    (n) => studyFile(n, kind),
+    (path, n) => runInto(`library-${kind}-${n}`, path),
+  );
 
 const studies = {
   "forecast a survey": job(PERSONAS, "personas", studyFile, async (path) => forecastStudy(await readStudy(path))),

@@ -32,7 +32,11 @@ const panel = (n) => ({ personas: "us-adults", n });
 
 const studies = {
   survey: (n) => ({ panel: panel(n), instrument }),
-  conjoint: (n) => ({ kind: "conjoint", panel: panel(n), conjoint: { question: "Which?", attributes, price: "price" } }),
+  conjoint: (n) => ({
+    kind: "conjoint",
+    panel: panel(n),
+    conjoint: { question: "Which?", attributes, price: "price" },
+  }),
   materials: (n) => ({
     kind: "materials",
     factors: { frame: ["economic", "moral"] },

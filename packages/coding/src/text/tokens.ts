@@ -7,6 +7,7 @@ export function tokensIn(text: string): number {
 
 /** The start of a text, up to that many tokens, ending between words where it can. */
 export function firstTokens(text: string, tokens: number): string {
+  if (text.length <= tokens) return text;
   let end = 0;
   let thirds = 0;
   for (const character of text) {

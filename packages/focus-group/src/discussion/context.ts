@@ -1,6 +1,6 @@
 import { firstTokens, tokensIn, withoutControlTokens } from "@sondage/coding";
 import { fold, InputError, type Message } from "@sondage/core";
-import type { Participant } from "../seating.ts";
+import type { Group, Participant } from "../seating.ts";
 import { isSpoken, MODERATOR, type Turn } from "../transcript.ts";
 import type { Room, Study } from "./room.ts";
 
@@ -64,11 +64,17 @@ interface Line {
   text: string;
 }
 
+/** Every prompt repeats the earlier turns, so each text is made safe once for its group. */
+const heardIn = new WeakMap<Group, Map<string, string>>();
+
 /** The spoken turns as they go into a prompt. No single one may fill more than half of the history. */
 export function linesOf(room: Room, turns: readonly Turn[], budget = historyTokens(room)): Line[] {
-  return turns
-    .filter(isSpoken)
-    .map(({ speaker, text }) => ({ speaker, text: firstTokens(asHeard(room, text), budget / 2) }));
+  if (!heardIn.has(room.group)) heardIn.set(room.group, new Map());
+  const heard = heardIn.get(room.group)!;
+  return turns.filter(isSpoken).map(({ speaker, text }) => {
+    if (!heard.has(text)) heard.set(text, asHeard(room, text));
+    return { speaker, text: firstTokens(heard.get(text)!, budget / 2) };
+  });
 }
 
 export const labelled = ({ speaker, text }: Line): string => `${speaker}: ${text}`;

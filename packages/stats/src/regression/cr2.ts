@@ -123,7 +123,12 @@ function clusterAt(solution: Solution, index: number): Cluster {
  * P = diag(a′a) + Z·C·Z′, and df = (tr P)² / tr(P²). Z has the rows X′a and C = −M; with weights Z has the rows
  * [X′a, X′Wa] and C = [S, −M; −M, 0]. Summing Z′Z gives tr(P²) without ever forming P.
  */
-function satterthwaite(solution: Solution, spread: Matrix, adjusted: Iterable<AdjustedCluster>, contrasts: Matrix): number[] {
+function satterthwaite(
+  solution: Solution,
+  spread: Matrix,
+  adjusted: Iterable<AdjustedCluster>,
+  contrasts: Matrix,
+): number[] {
   const { weights, bread } = solution;
   const negated = bread.map((row) => row.map((value) => -value));
   const core = weights
