@@ -55,6 +55,7 @@ test("a survey goes from an empty screen to a download, and the command line run
 
   await expectPromptBehindRow(studio, 2, /Which should the city fund first/);
   await page.getByRole("combobox", { name: "Item" }).selectOption("fund");
+  await press("More filters");
   await page.getByRole("combobox", { name: "Cohort" }).selectOption("young");
   await see("12 of 160 rows");
   await expectAccessible();
@@ -75,7 +76,7 @@ test("a survey goes from an empty screen to a download, and the command line run
   const { name, text } = await studio.download("Responses: CSV");
   expect(name).toBe("responses-simulated.csv");
   expect(text.split(/\r?\n/)[0]).toMatch(/synthetic,simulated$/);
-  expect(text).toContain(",007,");
+  expect(text).toContain('""007""');
   await step("File");
   await expectAccessible();
 

@@ -26,8 +26,12 @@ export function RunStep({ schema, sound, pending }: StepProps) {
     revalidateOnFocus: true,
   });
   const live = isLive(job);
+  // A run that has just finished needs no forecast, and a large one would hold up its report.
+  const [watched, setWatched] = useState<string>();
+  if (live && watched !== job!.id) setWatched(job!.id);
+  const finished = job?.state === "complete" && job.id === watched && job.version === sound;
   const forecast = useApi<ForecastView>(
-    sound && job !== undefined && !live ? address("/run/forecast", { study, version: sound, after: job?.id }) : null,
+    sound && job !== undefined && !live && !finished ? address("/run/forecast", { study, version: sound, after: job?.id }) : null,
     { keepPreviousData: false },
   );
   const [cap, setCap] = useState<string>();
@@ -55,7 +59,7 @@ export function RunStep({ schema, sound, pending }: StepProps) {
         <Failure error={error ?? stopping.error ?? forecast.error} />
         {job && (live || job.version === sound) && <Progress job={job} onStop={stop} />}
         {forecast.isLoading && <Waiting>Working out the forecast…</Waiting>}
-        {forecast.data && !(job?.state === "complete" && forecast.data.calls === 0 && job.version === sound) && (
+        {forecast.data && (
           <Launch
             typed={cap}
             setTyped={setCap}

@@ -157,7 +157,7 @@ export class Draft {
 
   /** Changes the list or map at a path. One that is absent is made, and one that is shared gets its own copy. */
   private edit(path: Path, change: (parent: YAMLMap | YAMLSeq, document: Document) => void): string {
-    const document = parse(this.text);
+    const document = this.document.clone();
     let parent = document.contents as YAMLMap | YAMLSeq;
     for (const [index, step] of path.entries()) {
       if (!isCollection(parent.get(step, true))) {
