@@ -31,7 +31,9 @@ export function RunStep({ schema, sound, pending }: StepProps) {
   if (live && watched !== job!.id) setWatched(job!.id);
   const finished = job?.state === "complete" && job.id === watched && job.version === sound;
   const forecast = useApi<ForecastView>(
-    sound && job !== undefined && !live && !finished ? address("/run/forecast", { study, version: sound, after: job?.id }) : null,
+    sound && job !== undefined && !live && !finished
+      ? address("/run/forecast", { study, version: sound, after: job?.id })
+      : null,
     { keepPreviousData: false },
   );
   const [cap, setCap] = useState<string>();
