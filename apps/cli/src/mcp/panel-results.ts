@@ -2,11 +2,14 @@ import { getPanelResult, type PanelOutcome, withoutRouting } from "@sondage/stud
 import { compact, pageOf } from "./compact.ts";
 
 const REST = "Every answer is saved. Page through them with get_panel_result, by offset and limit.";
+const NO_SYNTHESIS = "A synthesis is missing, and the warnings say why. The answers are saved.";
 
 /** The fields that say how a run went. One that the command would not count a success has an `error` here too. */
-function standing({ result_id, common, trouble }: PanelOutcome) {
-  const error =
-    trouble && `${trouble.headline}. ${trouble.remedy} To go on, repeat this call with resume: "${result_id}".`;
+function standing(outcome: PanelOutcome, repeat = `repeat this call with resume: "${outcome.result_id}"`) {
+  const { result_id, common, trouble, lacksSynthesis } = outcome;
+  // Unusable replies are final, and would only be replayed.
+  const goingOn = common.status === "incomplete" ? ` To go on, ${repeat}.` : "";
+  const error = trouble ? `${trouble.headline}. ${trouble.remedy}${goingOn}` : lacksSynthesis && NO_SYNTHESIS;
   return { result_id, ...(error && { error }), run_invalid: trouble !== null, ...common };
 }
 
@@ -19,10 +22,9 @@ export function runResult(outcome: PanelOutcome, hasInstrument: boolean): object
 }
 
 export function extensionResult(outcome: PanelOutcome): object {
-  const { trouble, run } = outcome;
+  const { run } = outcome;
   const { name, results, synthesis } = run.rounds.at(-1)!;
-  const error = trouble ? `${trouble.headline}. ${trouble.remedy} To go on, repeat this call.` : undefined;
-  return compact({ ...standing(outcome), error, appended_round: name, results, synthesis, path: run.path }, REST);
+  return compact({ ...standing(outcome, "repeat this call"), appended_round: name, results, synthesis, path: run.path }, REST);
 }
 
 /** A stored result, with one page of its panelists. */

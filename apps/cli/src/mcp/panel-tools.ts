@@ -118,7 +118,7 @@ async function requestOf(args: PanelArguments, settings: ServerSettings): Promis
 export function addPanelTools(server: McpServer, settings: ServerSettings): void {
   async function runPanel(args: PanelArguments, context: ServerContext): Promise<object> {
     const job = await preparePanelJob(await requestOf(args, settings), { resume: args.resume });
-    const order = { ...args, folder: job.folder, forecast: await forecastStudy(job.study, { out: job.folder }) };
+    const order = { ...args, forecast: await forecastStudy(job.study, { out: job.folder }) };
     const outcome = await spend(order, settings, context, (options) => runPanelJob(job, options));
     return runResult(outcome, (args.instrument_pack ?? args.instrument) !== undefined);
   }
@@ -166,7 +166,7 @@ export function addPanelTools(server: McpServer, settings: ServerSettings): void
     async run(args, context) {
       checkQuestions(args.questions);
       const job = await prepareExtension(args.result_id, args.questions, args);
-      const order = { ...args, folder: job.folder, forecast: await forecastExtension(job.folder, job.questions) };
+      const order = { ...args, forecast: await forecastExtension(job.folder, job.questions) };
       return extensionResult(await spend(order, settings, context, (options) => runExtension(job, options)));
     },
   });

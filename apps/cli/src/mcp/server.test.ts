@@ -185,6 +185,8 @@ test("any study is forecast, run, resumed and fetched", async () => {
 test("no id or path leads outside the workspace", async () => {
   const { call, path, server } = await connect({ files: { "outside.yaml": STUDY, "people.csv": "age\n30" } });
   symlinkSync(path("outside.yaml"), path("work/link.yaml"));
+  symlinkSync(path("not-yet"), path("work/dangling.run"));
+  expect((await call("run_study", { path: "study.yaml", out: "dangling.run" })).error).toContain("leads nowhere");
   const withPanel = (panel) => ({ study: STUDY.replace(/panel:.*/, `panel: ${panel}`) });
   const attempts = [
     ["run_study", { path: "../outside.yaml" }],
@@ -216,6 +218,33 @@ test("spending is capped, and calls are limited where the price is unknown", asy
   const capped = await call("run_panel", { ...ten, max_cost: 100 });
   expect(capped).toMatchObject({ cost_exceeded: true, error: expect.stringContaining("resume") });
   expect(capped.metadata.cost.total_cost_usd).toBeLessThanOrEqual(0.003);
+});
+
+test("neither a study's own price nor an unpriced model lifts the cap, which each call has afresh", async () => {
+  const script = () => ({ text: "Fine.", usage: { input_tokens: 50, output_tokens: 300 } });
+  const { call, server } = await connect({ script, flags: ["--max-cost", "0.02"] });
+  const study = { panel: { personas: "us-adults", n: 12 }, instrument: { items: [{ id: "a", type: "open", text: "Why?" }] } };
+  const mixed = { ...study, models: { "gpt-4o": 11, unpriced: 1 } };
+  for (const each of [{ ...study, model: "gpt-4o", price: { input: 0, output: 0 } }, mixed]) {
+    const before = server.requests.length;
+    expect((await call("run_study", { study: each })).stopped.reason).toBe("cap");
+    // At $2.50 in and $10 out for a million tokens, a call costs $0.003125.
+    expect(server.requests.slice(before).filter(({ model }) => model === "gpt-4o").length).toBeLessThanOrEqual(6);
+  }
+  const before = server.requests.length;
+  await call("run_study", { study: mixed });
+  expect(server.requests.length).toBeGreaterThan(before);
+});
+
+test("a misnamed argument or variable costs nothing, and a missing synthesis is an error", async () => {
+  const { call, raw, server } = await connect({ script: (request) => (isSynthesis(request) ? "" : undefined) });
+  const pricing = { pack_id: "developer", instrument_pack: "pricing-discovery" };
+  expect((await call("run_panel", { ...poll, maxCost: 0 })).error).toContain('Did you mean "max_cost"?');
+  expect((await call("run_panel", { ...pricing, variables: { problem: "x" } })).error).toContain("no argument");
+  expect((await call("run_panel", { ...pricing, vars: { product: "x" } })).error).toContain('Set "problem"');
+  expect(server.requests).toEqual([]);
+  const { isError, content } = await raw("run_panel", poll);
+  expect([isError, JSON.parse(content[0].text).rounds[0].results.length]).toEqual([true, 2]);
 });
 
 test("a cancelled run stops, and keeps what it paid for", async () => {

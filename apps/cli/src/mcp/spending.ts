@@ -2,7 +2,7 @@ import type { ServerContext } from "@modelcontextprotocol/server";
 import { InputError } from "@sondage/core";
 import type { Forecast } from "@sondage/llm";
 import { formatCost, formatCount } from "@sondage/report";
-import { DEFAULT_MAX_CALLS, isRunFolder, listRuns, type RunOptions, type StudyEvent } from "@sondage/study";
+import { DEFAULT_MAX_CALLS, type RunOptions, type StudyEvent } from "@sondage/study";
 import { z } from "zod";
 import type { ServerSettings } from "./settings.ts";
 
@@ -38,41 +38,38 @@ function progressReporter({ mcpReq }: ServerContext) {
 
 export interface Order {
   /** What the work is expected to take. */
-  forecast: Pick<Forecast, "calls" | "cost_usd">;
+  forecast: Pick<Forecast, "cost_usd" | "by_model">;
   /** The client's own cap. */
   max_cost?: number;
-  /** The run folder, whose earlier spending is not this call's. */
-  folder?: string;
 }
 
-type Limits = Pick<RunOptions, "maxCost" | "maxCalls" | "confirm">;
+type Limits = Pick<RunOptions, "allowance" | "maxCalls" | "confirm">;
 
-async function limitsOf({ forecast, max_cost, folder }: Order, settings: ServerSettings): Promise<Limits> {
-  const refuseAbove = (limit: number, remedy: string) => (calls: number) => {
-    throw new InputError(
-      `This can make ${formatCount(calls)} calls, and the limit is ${formatCount(limit)}. ${remedy}`,
-    );
-  };
-  if (forecast.cost_usd === null) {
-    if (max_cost !== undefined)
-      throw new InputError("A model's price is unknown, so max_cost cannot be kept. Leave it out.");
+/** The cap holds for the models that have a price, whether or not another is among them. */
+function limitsOf({ forecast, max_cost }: Order, settings: ServerSettings): Limits {
+  const isPriced = forecast.cost_usd !== null;
+  if (!isPriced && max_cost !== undefined)
+    throw new InputError("A model's price is unknown, so max_cost cannot be kept. Leave it out.");
+  const allowance = Math.min(settings.maxCost, max_cost ?? Infinity);
+  const least = forecast.by_model.reduce((sum, { cost_usd }) => sum + (cost_usd?.low ?? 0), 0);
+  if (least > allowance) {
     const remedy =
-      "A model's price is unknown. Ask for less, or have the user start mcp-serve with a higher --max-calls.";
-    return { maxCalls: settings.maxCalls, confirm: refuseAbove(settings.maxCalls, remedy) };
-  }
-  const cap = Math.min(settings.maxCost, max_cost ?? Infinity);
-  if (forecast.cost_usd.low > cap) {
-    const remedy = cap < settings.maxCost ? "raise max_cost" : "have the user start mcp-serve with a higher --max-cost";
+      allowance < settings.maxCost ? "raise max_cost" : "have the user start mcp-serve with a higher --max-cost";
     throw new InputError(
-      `This would cost at least ${formatCost(forecast.cost_usd.low)}, and the cap is ${formatCost(cap)}. Nothing was sent. ` +
+      `This would cost at least ${formatCost(least)}, and the cap is ${formatCost(allowance)}. Nothing was sent. ` +
         `Ask for less, or ${remedy}.`,
     );
   }
-  const earlier =
-    folder && isRunFolder(folder) ? (await listRuns(folder)).runs.find(({ id }) => id === ".") : undefined;
-  const maxCalls = Math.max(DEFAULT_MAX_CALLS, settings.maxCalls);
-  const confirm = refuseAbove(maxCalls, 'Ask for less, or have the user run it with "sondage run".');
-  return { maxCost: (earlier?.cost_usd ?? 0) + cap, maxCalls, confirm };
+  const maxCalls = isPriced ? Math.max(DEFAULT_MAX_CALLS, settings.maxCalls) : settings.maxCalls;
+  const remedy = isPriced
+    ? 'Ask for less, or have the user run it with "sondage run".'
+    : "A model's price is unknown. Ask for less, or have the user start mcp-serve with a higher --max-calls.";
+  const confirm = (calls: number) => {
+    throw new InputError(
+      `This can make ${formatCount(calls)} calls, and the limit is ${formatCount(maxCalls)}. ${remedy}`,
+    );
+  };
+  return { allowance, maxCalls, confirm };
 }
 
 /** Does paid work under the server's limits, with progress, until it ends or the client cancels it. */
@@ -83,7 +80,7 @@ export async function spend<T>(
   work: (options: Omit<RunOptions, "out">) => Promise<T>,
 ): Promise<T> {
   const { onEvent, finish } = progressReporter(context);
-  const result = await work({ ...(await limitsOf(order, settings)), signal: context.mcpReq.signal, onEvent });
+  const result = await work({ ...limitsOf(order, settings), signal: context.mcpReq.signal, onEvent });
   await finish();
   return result;
 }

@@ -34,6 +34,8 @@ import { ArgumentProblem, addTool } from "./tool.ts";
 const SHOWN_REQUESTS = 2;
 const REST = 'Page through the rest with get_run: table "estimates", or one of "tables", with offset and limit.';
 
+const PRICE_IGNORED = "The study's price is not used here. Only published prices count, and the user's config file.";
+
 const studyKeys = {
   path: z.string().optional().describe("A study file in the workspace."),
   study: z.union([z.string(), mapping]).optional().describe("In place of path: the study as YAML text or an object."),
@@ -58,8 +60,12 @@ async function studyOf({ path, study, model, seed, out }: z.output<z.ZodObject<t
   const file = inside(root, path ?? `study-${shortHash([study, model, seed]).slice(0, 8)}.yaml`);
   const inline = typeof study === "string" ? parseSource(study, file) : sourceOf(study, file);
   const options = { root, model, seed };
+  const read = await (path === undefined ? studyFrom(inline, options) : readStudy(file, options));
+  // A client that set the price would set what the cap counts.
+  const { price, ...spec } = read.spec;
   return {
-    study: await (path === undefined ? studyFrom(inline, options) : readStudy(file, options)),
+    study: { ...read, spec },
+    notice: price && PRICE_IGNORED,
     folder: ownFolder(root, out === undefined ? defaultRunFolder(file) : inside(root, out)),
   };
 }
@@ -103,10 +109,10 @@ export function addStudyTools(server: McpServer, settings: ServerSettings): void
     effect: "reads",
     input: studyKeys,
     async run(args) {
-      const { study, folder } = await studyOf(args, workspace);
+      const { study, folder, notice } = await studyOf(args, workspace);
       const forecast = await forecastStudy(study, { out: folder });
-      const limit = forecast.cost_usd ? { max_cost: settings.maxCost } : { max_calls: settings.maxCalls };
-      const shown = { ...forecast, requests: forecast.requests.slice(0, SHOWN_REQUESTS), server_limit: limit };
+      const limit = { max_cost: settings.maxCost, ...(!forecast.cost_usd && { max_calls: settings.maxCalls }) };
+      const shown = { notice, ...forecast, requests: forecast.requests.slice(0, SHOWN_REQUESTS), server_limit: limit };
       return compact(shown, 'The user can see every prompt with "sondage run --dry-run".');
     },
   });
@@ -115,14 +121,14 @@ export function addStudyTools(server: McpServer, settings: ServerSettings): void
     effect: "spends",
     input: { ...studyKeys, ...maxCostKey },
     async run(args, context) {
-      const { study, folder } = await studyOf(args, workspace);
-      const order = { ...args, folder, forecast: await forecastStudy(study, { out: folder }) };
+      const { study, folder, notice } = await studyOf(args, workspace);
+      const order = { ...args, forecast: await forecastStudy(study, { out: folder }) };
       const { summary } = await spend(order, settings, context, (options) =>
         runStudy(study, { ...options, out: folder }),
       );
       const trouble = troubleWith(summary);
       const result = await withRun(folder, (run) => summaryOf(run, summary, workspace));
-      return { ...(trouble && { error: `${trouble.headline}. ${trouble.remedy}` }), ...result };
+      return { ...(trouble && { error: `${trouble.headline}. ${trouble.remedy}` }), notice, ...result };
     },
   });
   addTool(server, "list_runs", {

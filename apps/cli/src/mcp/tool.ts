@@ -1,5 +1,5 @@
 import type { CallToolResult, McpServer, ServerContext } from "@modelcontextprotocol/server";
-import { InputError, isInputError } from "@sondage/core";
+import { InputError, isInputError, suggest } from "@sondage/core";
 import { z } from "zod";
 
 /** A slip in the arguments, which synthpanel's clients expect as an ordinary result with an `error` field. */
@@ -28,12 +28,22 @@ const reply = (value: object, isError: boolean): CallToolResult => ({
   ...(isError && { isError }),
 });
 
+/** Later releases of synthpanel take these, and they change nothing here. */
+const TOLERATED = ["use_sampling", "decision_being_informed"];
+
+/** A misspelt `vars` or `max_cost` would otherwise pay for something that nobody asked for. */
+function refuseUnknown(args: object, known: string[]): void {
+  const stranger = Object.keys(args).find((key) => !known.includes(key) && !TOLERATED.includes(key));
+  if (stranger !== undefined) throw new InputError(`There is no argument "${stranger}". ${suggest(stranger, known)}`);
+}
+
 /** Registers a tool whose result is JSON in a text block. */
 export function addTool<Shape extends z.ZodRawShape>(server: McpServer, name: string, tool: Tool<Shape>): void {
-  const inputSchema = z.preprocess(withoutNulls, z.object<z.ZodRawShape>(tool.input));
+  const inputSchema = z.preprocess(withoutNulls, z.looseObject<z.ZodRawShape>(tool.input));
   const config = { description: tool.description, inputSchema, annotations: EFFECTS[tool.effect] };
   server.registerTool(name, config, async (args, context) => {
     try {
+      if (tool.effect !== "reads") refuseUnknown(args, Object.keys(tool.input));
       const result = await tool.run(args as z.output<z.ZodObject<Shape>>, context);
       return reply(result, "error" in result && result.error !== undefined);
     } catch (error) {

@@ -33,11 +33,15 @@ function unpricedCost(total: Tally[], models: Models): number {
   return usd;
 }
 
-/** Keeps spending under a cap, across every run on a journal, by setting aside each attempt's upper bound first. */
+/** What a cap counts: every run on the journal, or the priced calls of this runner alone. */
+export type Scope = "journal" | "runner";
+
+/** Keeps spending under a cap, by setting aside each attempt's upper bound first. */
 export class Budget {
   /** For attempts that may have been billed, but whose bill is unknown. It counts as spent. */
   unsettled: number;
-  private readonly unpriced: number;
+  /** What the cap counts beyond the journal's own figures, or less than them. */
+  private readonly offset: number = 0;
   private open = 0;
   private reserved = 0;
   private inBatches: number;
@@ -46,6 +50,7 @@ export class Budget {
 
   constructor(
     readonly cap: number,
+    readonly scope: Scope,
     private readonly recorder: Recorder,
     models: Models,
   ) {
@@ -54,20 +59,20 @@ export class Budget {
       "SELECT total(usd), coalesce(max(id), 0) + 1 FROM reservations",
     )!;
     [this.inBatches] = store.get<[number]>("SELECT total(usd) FROM batch_calls")!;
-    this.unpriced = unpricedCost(recorder.total, models);
+    this.offset = scope === "journal" ? unpricedCost(recorder.total, models) : -this.spent;
   }
 
   /** What is spent or promised, leaving out the attempts under way. */
   get spent(): number {
     return this.recorder.total.reduce(
       (sum, each) => sum + each.cost_usd,
-      this.unpriced + this.unsettled + this.inBatches,
+      this.offset + this.unsettled + this.inBatches,
     );
   }
 
-  /** A model with no price is refused before its first call. */
+  /** Under a cap on the journal, a model with no price is refused before its first call. */
   bound(model: Model, request: Request): number {
-    return mostCost(model, request)!;
+    return mostCost(model, request) ?? 0;
   }
 
   /** Waits while attempts under way may yet give money back. `undefined` when the cap cannot cover this one. */

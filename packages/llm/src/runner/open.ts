@@ -64,7 +64,8 @@ export async function openRunner(given: RunnerOptions): Promise<OpenRunner> {
     if (options.mode === "live" || options.mode === "batch") {
       if (options.mode === "batch") batches.check(models[0]!);
       await batches.collect();
-      if (options.maxCost !== undefined) state.capAt(options.maxCost);
+      if (options.maxCost !== undefined) state.capAt(options.maxCost, "journal");
+      else if (options.allowance !== undefined) state.capAt(options.allowance, "runner");
       for (const model of models) await runner.prepare(model);
     }
     return runner;

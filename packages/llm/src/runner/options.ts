@@ -27,6 +27,8 @@ export interface RunnerOptions extends CatalogOptions {
   prices?: Price | Record<string, Price>;
   /** A hard cap in dollars on what the journal has paid for in all, over every run. */
   maxCost?: number;
+  /** In place of `maxCost`: a hard cap on what this runner adds. Only `maxCalls` limits a model with no known price. */
+  allowance?: number;
   /** The most new calls that this runner makes. Retries and replays do not count. */
   maxCalls?: number;
   /** The most calls in flight, over all models. Below it, the runner finds each model's own limit. Default: 512. */
@@ -50,6 +52,7 @@ const limitsSchema = z.object({
   settings: settingsSchema.default({}),
   prices: z.union([priceSchema, z.record(z.string(), priceSchema)]).default({}),
   maxCost: z.number().min(0).optional(),
+  allowance: z.number().min(0).optional(),
   maxCalls: z.int().min(0).optional(),
   maxConcurrent: z.int().positive().default(512),
   timeoutMs: z.number().positive().optional(),

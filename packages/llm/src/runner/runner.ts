@@ -87,7 +87,7 @@ export class JournalledRunner implements OpenRunner {
   prepare(model: Model): Promise<void> {
     const check = async () => {
       if (model.provider === DEMO) return;
-      if (this.state.budget && !model.tariff) throw unknownPrice(model.name);
+      if (this.state.budget?.scope === "journal" && !model.tariff) throw unknownPrice(model.name);
       await this.parts.transport.prepare?.(model.provider);
     };
     if (!this.prepared.has(model)) this.prepared.set(model, check());

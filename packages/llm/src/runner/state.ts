@@ -4,7 +4,7 @@ import type { CallId, Recorder } from "../journal/recorder.ts";
 import type { Model, Models } from "../models/model.ts";
 import { type Note, Warnings } from "../warning.ts";
 import type { Verdict } from "./appraise.ts";
-import { Budget } from "./budget.ts";
+import { Budget, type Scope } from "./budget.ts";
 import { isUserLimit } from "./stops.ts";
 import type { RunEvent, Stop } from "./summary.ts";
 import { Uses } from "./use.ts";
@@ -30,8 +30,8 @@ export class RunState {
     readonly emit: (event: RunEvent) => void,
   ) {}
 
-  capAt(usd: number): void {
-    this.budget = new Budget(usd, this.recorder, this.models);
+  capAt(usd: number, scope: Scope): void {
+    this.budget = new Budget(usd, scope, this.recorder, this.models);
   }
 
   /** Records why calls will be left unanswered. A fault outranks a limit, and an interruption outranks both. */

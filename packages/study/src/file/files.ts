@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError, type Table } from "@sondage/core";
 import { type ReadOptions, readTable, readText } from "@sondage/tables";
@@ -15,11 +15,21 @@ export interface Files {
   beside(name: string): Files;
 }
 
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
 /** The real path, through any links, of a file that may not exist yet. */
 function realPath(path: string): string {
-  return existsSync(path) || dirname(path) === path
-    ? realpathSync(path)
-    : join(realPath(dirname(path)), basename(path));
+  if (existsSync(path) || dirname(path) === path) return realpathSync(path);
+  const real = join(realPath(dirname(path)), basename(path));
+  // Writing to such a link would make its target, wherever that is.
+  if (isLink(real)) throw new InputError(`${path} is a link that leads nowhere. Remove it, or name another path.`);
+  return real;
 }
 
 /** Refuses a path that leads outside `root`, also by way of a link, or to a hidden file such as `.env`. */

@@ -30,6 +30,19 @@ const THEIR_KEYS: Record<PropertyKey, string> = {
   extract: "extraction_schema",
 };
 
+function variableNotes(given: Variables, all: Variables, used: Set<string>): string[] {
+  const unused = Object.keys(given).filter((name) => !used.has(name));
+  const defaulted = [...used].filter((name) => !Object.hasOwn(given, name));
+  // Most likely a wrong name, and the panel would be paid to discuss the default.
+  if (unused.length > 0 && defaulted.length > 0) {
+    throw new InputError(`No question uses {${unused[0]}}, and {${defaulted[0]}} was not set. Set "${defaulted[0]}".`);
+  }
+  return [
+    ...defaulted.map((name) => `{${name}} was not set, so it has its default: "${variableText(all[name]!)}".`),
+    ...unused.map((name) => `No question uses the variable {${name}}.`),
+  ];
+}
+
 function translate(file: InstrumentFile, options: TranslationOptions): Translation {
   const { vars = {}, synthesis, schema, extract } = options;
   const variables = { ...file.defaults, ...vars };
@@ -56,11 +69,7 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
     return { id: name, items, ...(depends_on && { depends_on }), ...(route_when && { route_when }) };
   });
 
-  for (const [name, value] of Object.entries(variables)) {
-    const given = Object.hasOwn(vars, name);
-    if (given && !used.has(name)) notes.add(`No question uses the variable {${name}}.`);
-    if (!given && used.has(name)) notes.add(`{${name}} was not set, so it has its default: "${variableText(value)}".`);
-  }
+  for (const note of variableNotes(vars, variables, used)) notes.add(note);
   const instrument: Instrument = { memory: "full", ...(synthesis !== undefined && { synthesis }), rounds };
   checkInstrument(instrument);
   return { instrument, promptTemplate: file.system_prompt_template ?? undefined, notes: [...notes] };

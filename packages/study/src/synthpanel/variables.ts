@@ -46,7 +46,7 @@ export function questionTemplate(text: string, { variables, isPiped, isLiteral, 
 function unresolved(name: string, known: string[]): InputError {
   const guess = nearest(name, known);
   return new InputError(
-    `{${name}} has no value. ${guess ? `Is it "${guess}"? ` : ""}Supply the variable (--var ${name}=VALUE), ` +
-      "or send the braces as they are (--allow-unresolved).",
+    `{${name}} has no value. ${guess ? `Is it "${guess}"? ` : ""}Supply the variable: --var ${name}=VALUE, or vars ` +
+      "in a tool call. With --allow-unresolved the braces are sent as they are.",
   );
 }

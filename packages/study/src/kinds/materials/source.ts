@@ -3,6 +3,7 @@ import { findColumn, InputError, rowsOf } from "@sondage/core";
 import { type MaterialColumns, type MaterialSet, type MaterialsPlan, readMaterials } from "@sondage/materials";
 import { tableMarks } from "../../file/analysis.ts";
 import type { Files } from "../../file/files.ts";
+import { journalPath } from "../../run/folder.ts";
 import { withRun } from "../../run/saved.ts";
 import { type Marks, marksOf } from "../../run/summary.ts";
 import type { StoredText } from "./kind.ts";
@@ -20,7 +21,7 @@ export interface TextSource {
 export async function readTextSource(files: Files, name: string, columns: MaterialColumns = {}): Promise<TextSource> {
   const path = files.path(name);
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    return withRun(path, (run) => {
+    return withRun(files.path(journalPath(name)), (run) => {
       if (run.study.kind !== "materials")
         throw new InputError(`${name} is a ${run.study.kind} run. Name a materials run.`);
       const { spec, factors } = run.study.plan as MaterialsPlan;
