@@ -1,3 +1,5 @@
+import type { Settings } from "./call.ts";
+
 export interface Persona {
   /** Unique within its panel. It never reaches a prompt. */
   id: string;
@@ -13,6 +15,8 @@ export interface Persona {
   source_id: string;
   /** Answers on this model, whatever the study's own is. */
   model?: string;
+  /** Answers a survey's questions under these, whatever the study's own are. */
+  settings?: Pick<Settings, "temperature" | "top_p" | "max_tokens">;
 }
 
 export interface Panel {

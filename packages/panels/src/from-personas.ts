@@ -2,18 +2,20 @@ import { cellAt, checked, findColumn, type Table, tableFromRows } from "@sondage
 import { isIdLike, isWeightLike } from "./bookkeeping.ts";
 import { type FramedPanel, personaFrame } from "./frame.ts";
 import { panelFromRows, type RowsOptions } from "./from-rows.ts";
-import { type PreparedPersona, preparedSchema } from "./schema.ts";
+import { overridesSchema, type PreparedPersona, preparedSchema } from "./schema.ts";
 
 /**
  * Personas that were written beforehand. Without `n` each is used once, in the order given; with it they are drawn
- * without replacement, or in proportion to `weights`. By default every field but ids, weights and `model` is described.
+ * without replacement, or in proportion to `weights`. By default every field but ids, weights, `model` and
+ * `llm_overrides` is described.
  */
 export function panelFromPersonas(
   personas: Table | readonly PreparedPersona[],
   options: RowsOptions = {},
 ): FramedPanel {
-  const table =
-    "columns" in personas ? personas : tableFromRows(checked(preparedSchema, personas, "personas").map(flatten));
+  const listed = "columns" in personas ? [] : checked(preparedSchema, personas, "personas");
+  const table = "columns" in personas ? personas : tableFromRows(listed.map(flatten));
+  const overrides = listed.map(overridesOf);
   const models = findColumn(table, "model");
   const reserved = [models, ...[options.weights, options.id].map((name) => name && findColumn(table, name))];
   const described = table.columns.filter(
@@ -25,16 +27,26 @@ export function panelFromPersonas(
       kind: "personas",
       table,
       frame,
-      modelAt: (row) => models && cellAt(models, row)?.toString().trim(),
+      ownAt(row) {
+        const { model: overriding, ...settings } = overrides[row] ?? {};
+        const model = (models && cellAt(models, row)?.toString().trim()) || overriding;
+        return { ...(model && { model }), ...(Object.keys(settings).length > 0 && { settings }) };
+      },
     },
     options,
   );
 }
 
+function overridesOf(persona: PreparedPersona, index: number) {
+  const given = typeof persona === "string" ? undefined : persona.llm_overrides;
+  return given ? checked(overridesSchema, given, `The llm_overrides of persona ${index + 1}`) : undefined;
+}
+
 function flatten(persona: PreparedPersona): Record<string, unknown> {
   if (typeof persona === "string") return { description: persona };
+  const { llm_overrides: _, ...fields } = persona;
   return Object.fromEntries(
-    Object.entries(persona).map(([name, value]) => [name, typeof value === "object" ? inWords(value) : value]),
+    Object.entries(fields).map(([name, value]) => [name, typeof value === "object" ? inWords(value) : value]),
   );
 }
 

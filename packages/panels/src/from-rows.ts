@@ -28,8 +28,8 @@ interface RowSource {
   kind: "data" | "personas";
   table: Table;
   frame: PersonaFrame;
-  /** Each row's own model. */
-  modelAt?: (row: number) => string | undefined;
+  /** Each row's own model and settings. */
+  ownAt?: (row: number) => Pick<Persona, "model" | "settings">;
 }
 
 /** The part that microdata and prepared personas share: select rows, draw from them, and describe each. */
@@ -50,11 +50,11 @@ export function panelFromRows(source: RowSource, options: RowsOptions): FramedPa
   const personas = places.map((place, position): Persona => {
     const row = pool[place]!;
     const attributes = attributesAt(fields, row);
-    const model = source.modelAt?.(row);
+    const own = source.ownAt?.(row);
     // A draw in proportion to weight has already applied it.
     const weight = n === undefined ? (weights?.[row] ?? 1) : 1;
     const id = String(position + 1);
-    return { id, text: describe(attributes), attributes, weight, source_id: sourceIdAt(row), ...(model && { model }) };
+    return { id, text: describe(attributes), attributes, weight, source_id: sourceIdAt(row), ...own };
   });
 
   const categories = fields.flatMap((field) => {

@@ -9,6 +9,13 @@ export type { RowsOptions } from "./from-rows.ts";
 export * from "./prompts.ts";
 export * from "./rake.ts";
 export * from "./redescribe.ts";
-export { type Margins, type PanelSpec, type PreparedPersona, panelSchema, preparedSchema } from "./schema.ts";
+export {
+  type Margins,
+  overridesSchema,
+  type PanelSpec,
+  type PreparedPersona,
+  panelSchema,
+  preparedSchema,
+} from "./schema.ts";
 export * from "./us-adults/panel.ts";
 export { type VariantOptions, withVariants } from "./variants.ts";

@@ -1,4 +1,4 @@
-import { fold, textSchema } from "@sondage/core";
+import { fold, settingsSchema, textSchema } from "@sondage/core";
 import { z } from "zod";
 
 const MAX_PERSONAS = 1_000_000;
@@ -34,6 +34,10 @@ export const sizeSchema = z
   .max(MAX_PERSONAS, `A panel holds at most ${MAX_PERSONAS.toLocaleString("en-US")} personas.`);
 
 export const rowNumbersSchema = z.array(z.int().min(1, "Rows are numbered from 1.")).min(1, "Select at least one row.");
+
+export const overridesSchema = settingsSchema
+  .pick({ temperature: true, top_p: true, max_tokens: true })
+  .extend({ model: textSchema.optional() });
 
 export const preparedSchema = z
   .array(z.union([textSchema, z.record(z.string(), z.unknown())]))

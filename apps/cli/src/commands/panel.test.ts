@@ -199,6 +199,22 @@ describe("models", () => {
     expect(server.requests.map(({ model }) => model).sort()).toEqual(["also-file", "from-env", "z"]);
   });
 
+  test("a persona's own settings reach its requests alone, and its result's id opens a chat", async () => {
+    const own = { temperature: 0, top_p: 0.5, max_tokens: 77 };
+    const { run, asked, sondage } = await setUp({ personas: [{ name: "Ann", llm_overrides: own }, { name: "Bob" }] });
+    const { json } = await run("--temperature 0.9");
+    const sent = (name) => {
+      const { body, text } = asked().find((request) => request.text.includes(name));
+      expect(text).not.toContain("top_p");
+      return [body.temperature, body.top_p, body.max_tokens ?? body.max_completion_tokens];
+    };
+    expect([sent("Ann"), sent("Bob")]).toEqual([
+      [0, 0.5, 77],
+      [0.9, undefined, 1024],
+    ]);
+    expect((await sondage(["chat", json.result_id, "--persona", "Bob", "Why?"])).stdout).toContain("By bus.");
+  });
+
   test("a blend mixes shares by weight, and still sums to 1 when a model fails a question", async () => {
     const script = (request) => {
       if (isSynthesis(request)) return undefined;

@@ -24,7 +24,10 @@ export function runResult(outcome: PanelOutcome, hasInstrument: boolean): object
 export function extensionResult(outcome: PanelOutcome): object {
   const { run } = outcome;
   const { name, results, synthesis } = run.rounds.at(-1)!;
-  return compact({ ...standing(outcome, "repeat this call"), appended_round: name, results, synthesis, path: run.path }, REST);
+  return compact(
+    { ...standing(outcome, "repeat this call"), appended_round: name, results, synthesis, path: run.path },
+    REST,
+  );
 }
 
 /** A stored result, with one page of its panelists. */

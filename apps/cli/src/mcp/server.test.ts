@@ -223,7 +223,10 @@ test("spending is capped, and calls are limited where the price is unknown", asy
 test("neither a study's own price nor an unpriced model lifts the cap, which each call has afresh", async () => {
   const script = () => ({ text: "Fine.", usage: { input_tokens: 50, output_tokens: 300 } });
   const { call, server } = await connect({ script, flags: ["--max-cost", "0.02"] });
-  const study = { panel: { personas: "us-adults", n: 12 }, instrument: { items: [{ id: "a", type: "open", text: "Why?" }] } };
+  const study = {
+    panel: { personas: "us-adults", n: 12 },
+    instrument: { items: [{ id: "a", type: "open", text: "Why?" }] },
+  };
   const mixed = { ...study, models: { "gpt-4o": 11, unpriced: 1 } };
   for (const each of [{ ...study, model: "gpt-4o", price: { input: 0, output: 0 } }, mixed]) {
     const before = server.requests.length;

@@ -66,8 +66,9 @@ async function request(
   const { system, info, persona, model, key } = respondent;
   const form = formOf(page, session.say);
   const turns = remembered(question.memory, earlier);
+  const { max_tokens = form.max_tokens, ...sampling } = persona.settings ?? {};
   // Asking again sends the first reply back, so there must be room for two.
-  const room = turns.length === 0 ? 0 : 0.9 * info.context_tokens - 2 * form.max_tokens - tokensIn(system.content);
+  const room = turns.length === 0 ? 0 : 0.9 * info.context_tokens - 2 * max_tokens - tokensIn(system.content);
   const { messages, compacted } = conversation(turns, { asked: form.text, stimuli }, room, session.say);
   const { logprobs } = elicitations[question.elicit];
   const readings: Reading[] = [];
@@ -80,7 +81,8 @@ async function request(
         kind: "chat",
         messages: [system, ...messages],
         schema: form.schema,
-        max_tokens: form.max_tokens,
+        max_tokens,
+        ...sampling,
         logprobs,
       },
       hint: { persona, reply: form.simulate },

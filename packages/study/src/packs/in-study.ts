@@ -32,8 +32,5 @@ export async function packInstrument({ pack, variables }: PackUse, warn: (line: 
 
 /** A persona pack as prepared personas. */
 export async function packPersonas(name: string): Promise<PreparedPersona[]> {
-  return (await getPersonaPack(name)).personas.map(({ llm_overrides, ...persona }) => {
-    const model = persona.model ?? llm_overrides?.model;
-    return model ? { ...persona, model } : persona;
-  });
+  return (await getPersonaPack(name)).personas;
 }

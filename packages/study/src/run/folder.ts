@@ -3,6 +3,8 @@ import { basename, dirname, join } from "node:path";
 import { InputError } from "@sondage/core";
 import { type Journal, openJournal } from "@sondage/llm";
 import { defaultRunFolder } from "../file/study.ts";
+import { isPlainId } from "../packs/data-folder.ts";
+import { resultRunFolder } from "../synthpanel/results.ts";
 
 const JOURNAL = "run.sqlite";
 
@@ -21,9 +23,11 @@ export function checkRunFolder(folder: string): void {
   );
 }
 
-/** The run folder that a path means: the folder itself, its journal, or the study file beside it. */
+/** The run folder that a path means: the folder itself, its journal, the study file beside it, or a panel result's id. */
 export function findRunFolder(path: string): string {
-  const folder = [basename(path) === JOURNAL ? dirname(path) : path, defaultRunFolder(path)].find(isRunFolder);
+  const result = isPlainId(path) ? [resultRunFolder(path)] : [];
+  const places = [basename(path) === JOURNAL ? dirname(path) : path, defaultRunFolder(path), ...result];
+  const folder = places.find(isRunFolder);
   if (folder === undefined) throw new InputError(`There is no run at ${path}. Name a folder that holds ${JOURNAL}.`);
   return folder;
 }

@@ -1,10 +1,7 @@
-import { settingsSchema, textSchema } from "@sondage/core";
+import { textSchema } from "@sondage/core";
+import { overridesSchema } from "@sondage/panels";
 import { z } from "zod";
 import { checkSource, type SourceDocument } from "../file/document.ts";
-
-const overridesSchema = settingsSchema
-  .pick({ temperature: true, top_p: true, max_tokens: true })
-  .extend({ model: textSchema.optional() });
 
 /** Any further key is kept, for a prompt template to use. */
 export const personaSchema = z.looseObject({

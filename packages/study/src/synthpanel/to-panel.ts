@@ -29,6 +29,12 @@ function fieldsOf({ model: _, llm_overrides: __, ...persona }: PersonaEntry): Ma
   return new Map(fields.filter(([, text]) => text !== ""));
 }
 
+/** The model among them has been weighed against the other sources of one already. */
+function ownSettings({ llm_overrides }: PersonaEntry) {
+  const { model: _, ...settings } = llm_overrides ?? {};
+  return Object.keys(settings).length > 0 && { llm_overrides: settings };
+}
+
 function standardText(fields: Map<string, string>): string {
   const present = Object.entries(STANDARD_FIELDS).filter(([name]) => fields.has(name));
   return present.map(([name, label]) => `${label}: ${fields.get(name)}`).join("\n");
@@ -71,11 +77,9 @@ export function toPanel(personas: PersonaEntry[], models: (string | undefined)[]
     ...Object.fromEntries([...fields].filter(([name]) => fold(name) !== "model")),
     [TEXT]: template ? fill(template, (name) => fields.get(name) ?? `{${name}}`) : standardText(fields),
     ...(models[index] && { model: models[index] }),
+    ...ownSettings(personas[index]!),
   }));
   const notes = template ? templateNotes(template, described) : [];
-  if (personas.some(({ llm_overrides }) => Object.keys(llm_overrides ?? {}).some((key) => key !== "model"))) {
-    notes.push("Of a persona's llm_overrides only the model is used. Everyone answers under the run's own settings.");
-  }
   return {
     panel: { personas: prepared, template: `{${TEXT}}` },
     systemPrompt: template ? "{persona}" : `You are this person.\n{persona}\n\n${IN_CHARACTER}`,

@@ -91,6 +91,9 @@ export async function toStudy(request: PanelRequest, env: Env): Promise<{ study:
   const targets = list?.names.map(resolve) ?? [];
   if (new Set(targets).size < targets.length) throw new InputError(`"${request.models}" names one model twice.`);
   const own = mode === "panel" ? ownModels(request, list) : [];
+  if (mode !== "panel" && ownModels(request, undefined).some(Boolean)) {
+    notes.push("Everyone answers on every model of the list, so no persona's own model is used.");
+  }
   const shared = own.length > 0 && own.every(Boolean) ? own[0] : undefined;
   const model = list?.names[0] ?? request.model ?? shared ?? defaultModel(env);
   const fielding =
