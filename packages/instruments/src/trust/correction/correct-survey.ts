@@ -62,6 +62,8 @@ export function correctSurvey(answers: SurveyAnswers, predicted: SurveyAnswers, 
   const results = pilot.answers.items.flatMap((item) => correctItem(stack, item));
   const gains = results.flatMap((result) => result.gain ?? []);
   const main = mainGains(gains);
+  // Until its calls are answered, nothing is known of what the model adds to an item.
+  const isJudged = ({ term }: Gain) => !isUnfinished(answersTo(term, stack.sides));
   return {
     sample: pilot.sample,
     assumption: ASSUMPTIONS[pilot.sample],
@@ -70,10 +72,10 @@ export function correctSurvey(answers: SurveyAnswers, predicted: SurveyAnswers, 
     estimates: results.flatMap((result) => result.estimates),
     gains: main,
     group_gains: gains.filter((gain) => !main.includes(gain)),
-    slight: main.every(addedLittle),
+    slight: main.every((gain) => isJudged(gain) && addedLittle(gain)),
     by: pilot.subgroups.map(({ name }) => name),
     balance: pilot.balance,
-    warnings: [...pilot.warnings, ...predictionWarnings(stack, pilot), ...correctionWarnings(gains)],
+    warnings: [...pilot.warnings, ...predictionWarnings(stack, pilot), ...correctionWarnings(gains, isJudged)],
   };
 }
 

@@ -70,11 +70,11 @@ export function mainGains(gains: readonly Gain[]): Gain[] {
   return answered.filter((gain) => gain.group === null || !pooled.has(gain.term));
 }
 
-export function correctionWarnings(gains: readonly Gain[]): string[] {
+export function correctionWarnings(gains: readonly Gain[], isJudged: (gain: Gain) => boolean = () => true): string[] {
   const name = ({ term, group }: Gain): string => (group === null ? term : `${term} (${group})`);
   const none = gains.filter((gain) => gain.people === 0);
   const few = gains.filter((gain) => gain.people > 0 && gain.people < FEW_PEOPLE);
-  const slight = mainGains(gains).filter(addedLittle);
+  const slight = mainGains(gains).filter(isJudged).filter(addedLittle);
   const warnings: [Gain[], (names: string) => string][] = [
     [none, (names) => `No person answered ${names}, so there is no corrected figure.`],
     [few, (names) => `Fewer than ${FEW_PEOPLE} people answered ${names}, so those intervals may be too narrow.`],

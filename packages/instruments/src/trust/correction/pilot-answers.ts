@@ -95,12 +95,26 @@ function placesIn(table: Table, name: string, labels: readonly string[], alias?:
   });
 }
 
+/** On a scale of 0 to 10 that is coded 1 to 11, "3" is one option's label and another's code. The whole column decides. */
+function holdsCodes(table: Table, name: string, labels: string[], coded: (cell: string) => number): boolean {
+  const cells = textColumn(table, name).levels.filter((cell) => !NO_ANSWER.test(fold(cell)));
+  const folded = labels.map(fold);
+  const labelled = (cell: string) => folded.indexOf(fold(cell));
+  const twofold = cells.find((cell) => labelled(cell) >= 0 && coded(cell) >= 0 && labelled(cell) !== coded(cell));
+  if (twofold === undefined) return false;
+  const [areLabels, areCodes] = [labelled, coded].map((read) => cells.every((cell) => read(cell) >= 0));
+  if (areLabels !== areCodes) return areCodes!;
+  throw new InputError(
+    `${table.source ?? "The pilot"}: "${twofold}" in column "${name}" is an option's label, and also the code of ` +
+      `"${labels[coded(twofold)]}". Write labels in the file, and remove that item's codes from the instrument.`,
+  );
+}
+
 function answersTo(table: Table, question: Question): (number | null)[] {
   if (question.type.shape === "single") {
     const [labels, codes] = [question.options.map((option) => option.label), codesOf(question)];
-    return placesIn(table, question.id, labels, (cell) =>
-      codes.indexOf(parseNumber(cell, table.decimal_comma) ?? Number.NaN),
-    );
+    const coded = (cell: string) => codes.indexOf(parseNumber(cell, table.decimal_comma) ?? Number.NaN);
+    return placesIn(table, question.id, holdsCodes(table, question.id, labels, coded) ? [] : labels, coded);
   }
   const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = question.item as {
     min?: number;

@@ -1,3 +1,4 @@
+import { ownNumber } from "../../parse/menu.ts";
 import type { Experiment, Question } from "../../plan/types.ts";
 import { isClosed } from "../closed-items.ts";
 
@@ -25,7 +26,10 @@ export function codesOf({ item, options }: Question): (number | null)[] {
   const coded = (item.options ?? []).filter((option) => typeof option !== "string");
   const declared = options.map(({ label }) => coded.find((option) => option.label === label)?.code ?? null);
   if (declared.some((code) => code !== null)) return declared;
-  const numbers = options.map(({ label }) => (/^-?\d+(\s|$)/.test(label) ? Number.parseInt(label, 10) : null));
+  const numbers = options.map(({ label }) => ownNumber(label) ?? (/^-?\d+\s/.test(label) ? Number.parseInt(label, 10) : null));
+  // A scale that scores its own numbers, with a codebook's `8 Don't know` after it.
+  const points = options.flatMap(({ score }, place) => (score === null ? [] : score === numbers[place]));
+  if (points.length > 0 && points.every(Boolean)) return numbers;
   const counting = numbers.every((number, place) => number === null || number - place === numbers[0]);
   return counting && numbers[1] !== null ? numbers : [];
 }
