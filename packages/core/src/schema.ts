@@ -66,7 +66,9 @@ function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
       return `${issue.input === undefined ? "This is missing" : `${shown(issue.input)} is not allowed here`}. ${suggest(String(issue.input), issue.values.map(String))}`;
     case "unrecognized_keys": {
       const known = Object.keys((issue.inst as z.ZodObject).shape);
-      return issue.keys.map((key) => `Unknown key ${JSON.stringify(key)}. ${suggest(key, known, known.length)}`).join("\n");
+      return issue.keys
+        .map((key) => `Unknown key ${JSON.stringify(key)}. ${suggest(key, known, known.length)}`)
+        .join("\n");
     }
     case "invalid_union": {
       if (typeof issue.discriminator !== "string") return undefined;

@@ -7,6 +7,7 @@ import { planOf } from "../plan/plan.ts";
 import type { Experiment, Question } from "../plan/types.ts";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
+import { baseOf } from "../summary/on-scale.ts";
 import { effectDifference, effectFields, type LevelResult, levelResults } from "./contrasts.ts";
 import { askedRows, type BreakdownOptions, type Splitter, splitterOf } from "./subgroups.ts";
 import { factorsOf, stimulusKeys, type Trial } from "./trial.ts";
@@ -79,13 +80,12 @@ function outcomeEstimates(question: Question, rows: Response[], split: Splitter,
     );
     const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelNameOf(row))) : answered;
     const trial = trialOf(members, experiment, factors);
-    return measures.map(({ of, kind }) =>
-      levelResults(
-        trial,
-        Float64Array.from(members, (row) => of(row) ?? Number.NaN),
-        kind,
-      ),
-    );
+    return measures.map((measure) => {
+      const base = baseOf(measure, question);
+      const weights = base ? trial.weights.map((weight, row) => weight * base(members[row]!)) : trial.weights;
+      const outcome = Float64Array.from(members, (row) => measure.of(row) ?? Number.NaN);
+      return levelResults({ ...trial, weights }, outcome, measure.kind);
+    });
   }
 
   function rowsOf(results: LevelResult[][][], factors: [string, string[]][], within = {}, first?: LevelResult[][][]) {

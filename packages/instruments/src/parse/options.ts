@@ -147,7 +147,9 @@ function findExplained(text: string, menu: Menu, ranked: boolean): Entry[] | und
   if (gap < 0 || text.length > MAX_LENGTH) return undefined;
   const entries = findMany(text.slice(0, gap), menu, ranked);
   const rest = tokensOf(text.slice(gap));
-  const agrees = namesIn(rest, menu).every(({ entry }) => entry && entries?.includes(entry));
+  // In "my 2 children", 2 is no code.
+  const isWord = ({ isCode, start, end }: Name) => isCode && !startsClause(rest[start]!) && !startsClause(rest[end]!);
+  const agrees = namesIn(rest, menu).every((name) => isWord(name) || (name.entry && entries?.includes(name.entry)));
   return agrees && !rest.some((token) => HEDGES.has(token.text)) ? entries : undefined;
 }
 

@@ -51,7 +51,7 @@ test.each([
   [{ type: "number" }, "75\n\nI feel warm towards them.", "75"],
   [{ type: "number" }, "75. No, 60.", null],
   [{ type: "number" }, "1. First, I would count them.", null],
-  [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "1, 3\n\nThe car is for Sundays.", "Tram; Car"],
+  [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "1, 3\n\nThe car is for my 2 children.", "Tram; Car"],
   [{ ...choice("Tram", "Bike", "Car"), type: "multi" }, "1\n\nI ride a bike too.", null],
   [{ type: "number", max: 5 }, "6", null],
   [{ ...choice("a1", "b1", "c1"), type: "ranking" }, "1. c1\n2. a1\n3. b1", "c1 > a1 > b1"],

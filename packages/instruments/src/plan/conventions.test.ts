@@ -54,7 +54,8 @@ test("none of the above stays last, and cannot be picked with others", async () 
   for (const row of rows) expect([row.status, row.option_order[2]]).toEqual(["invalid", "None of the above"]);
 });
 
-test("piped text that was pasted from Qualtrics never reaches a model", () => {
-  const text = ["Why $", "{q://QID1/ChoiceGroup/SelectedChoices}?"].join("");
+const qualtrics = ["$", "{q://QID1/ChoiceGroup/SelectedChoices}"].join("");
+
+test.each([qualtrics, "{{ vote.answer }}", "{ answers.vote }"])("the piping %s never reaches a model", (text) => {
   expect(() => reportedItems({ items: [{ id: "q", type: "open", text }] })).toThrow(/Write \{answers.ID\}/);
 });

@@ -119,6 +119,8 @@ export function compileTemplate(
 ): Template {
   const foreign = /\$\{\w+:\/\/[^{}]*\}/.exec(text)?.[0];
   if (foreign) fail(path, `${foreign} is Qualtrics' piped text. Write {answers.ID} or {persona.NAME} here.`);
+  const spaced = /\{\{? +(answers\.|persona\.|agent\.|\w+\.answer\b)[^{}]*\}\}?/.exec(text)?.[0];
+  if (spaced) fail(path, `${spaced} would be sent as it is. Write {answers.ID} or {persona.NAME}, with no spaces.`);
   const pipes = placeholders(text).map((name) => [name, pipeOf(name, path, linker, more)] as const);
   const { if_missing } = linker.slot.item;
   return (scope) => {

@@ -1,5 +1,6 @@
 import { type Linearised, weightedRatio } from "@sondage/stats";
 import { blendScales } from "../blend.ts";
+import type { Answer } from "../response.ts";
 import type { SurveyAnswers, ValidAnswer } from "./answers.ts";
 
 /** What an answer of each model counts for among these answers, beside its persona's weight. */
@@ -17,12 +18,16 @@ const scratch = new WeakMap<SurveyAnswers, { sums: Float64Array; bases: Float64A
 
 /**
  * Estimates means over some of an item's answers. A persona's replicates and models are added up first, so they never
- * count as more people. `contribution` gives what an answer contributes, or `null` to leave it out.
+ * count as more people. `contribution` gives what an answer contributes, or `null` to leave it out, and `base`
+ * how much of it counts.
  */
 export function meanOver(
   valid: readonly ValidAnswer[],
   answers: SurveyAnswers,
-): (contribution: (answer: ValidAnswer, index: number) => number | null) => Linearised {
+): (
+  contribution: (answer: ValidAnswer, index: number) => number | null,
+  base?: (answer: Answer) => number,
+) => Linearised {
   const { length } = answers.personas;
   if (!scratch.has(answers)) scratch.set(answers, { sums: new Float64Array(length), bases: new Float64Array(length) });
   const { sums, bases } = scratch.get(answers)!;
@@ -31,13 +36,14 @@ export function meanOver(
   const personas = valid.map((each) => each.persona);
   const counts = valid.map((each) => factors[each.model]!);
   const members = [...new Set(personas)];
-  return (contribution) => {
+  return (contribution, base) => {
     for (let i = 0; i < members.length; i++) sums[members[i]!] = bases[members[i]!] = 0;
     for (let i = 0; i < valid.length; i++) {
       const value = contribution(valid[i]!, i);
       if (value === null) continue;
-      sums[personas[i]!]! += counts[i]! * value;
-      bases[personas[i]!]! += counts[i]!;
+      const count = base ? counts[i]! * base(valid[i]!.answer) : counts[i]!;
+      sums[personas[i]!]! += count * value;
+      bases[personas[i]!]! += count;
     }
     return weightedRatio(answers.design, sums, bases, members);
   };

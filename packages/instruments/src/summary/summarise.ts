@@ -4,6 +4,7 @@ import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { collectAnswers, type ItemAnswers, labelsOf, type SurveyAnswers, type ValidAnswer } from "./answers.ts";
 import { blendFactors, meanOver } from "./domain.ts";
+import { baseOf } from "./on-scale.ts";
 import { type Breakdown, breakdownsOf } from "./subgroups.ts";
 import { answerWarnings } from "./warnings.ts";
 
@@ -59,8 +60,9 @@ function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Bre
   return [...domainsOf(own.valid, answers, breakdowns)].flatMap(([by, valid]) => {
     const mean = meanOver(valid, answers);
     const given = valid.map((each) => each.answer);
-    const means = measures.map(({ quantity, level, part, kind, of }): Estimate => {
-      const linearised = mean((_, index) => of(given[index]!));
+    const means = measures.map((measure): Estimate => {
+      const { quantity, level, part, kind, of } = measure;
+      const linearised = mean((_, index) => of(given[index]!), baseOf(measure, own.question));
       const fields = kind === "share" ? shareEstimate(linearised) : meanEstimate(linearised);
       return { quantity, term: part ? `${id}.${part}` : id, level, ...grouping(by), ...fields };
     });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ask } from "../../../test/support.ts";
-import { summarise } from "../../index.ts";
+import { ask, personOf } from "../../../test/support.ts";
+import { summarise, treatmentEffects } from "../../index.ts";
 
 const item = { id: "q", type: "likert", text: "How?", options: ["low", "mid", "high"] };
 const form = (elicit, more = {}) => ({ elicit, randomize: false, items: [item], ...more });
@@ -66,4 +66,15 @@ test.each(["answer", "distribution", "logprobs", "similarity"])("%s feeds the sa
   expect(estimates.map((row) => row.level)).toEqual(["low", "mid", "high", null]);
   const [low, mid, high, mean] = estimates.map((row) => row.estimate);
   expect([low + mid + high, mean]).toEqual([expect.closeTo(1), expect.closeTo(low + 2 * mid + 3 * high)]);
+});
+
+test("a chance of not knowing leaves the mean, as single answers would", async () => {
+  const wordings = { a: "How?", b: "And how?" };
+  const instrument = form("distribution", { items: [{ ...item, text: undefined, wordings, dont_know: "Unsure" }] });
+  const replies = ['{"A": 100}', '{"C": 10, "D": 90}', '{"D": 100}'];
+  const armOf = ({ id }) => (Number(id) < 3 ? "a" : "b");
+  const { rows } = await ask(instrument, (call) => replies[personOf(call) % 3], { n: 6, armOf });
+  const estimates = [...summarise(rows, instrument).estimates, ...treatmentEffects(rows, instrument).estimates];
+  const means = estimates.filter(({ quantity }) => quantity === "mean" || quantity === "arm_mean");
+  expect(means.map((row) => row.estimate)).toEqual(Array(3).fill(expect.closeTo((1 * 1 + 0.1 * 3) / 1.1, 10)));
 });

@@ -26,7 +26,9 @@ export function codesOf({ item, options }: Question): (number | null)[] {
   const coded = (item.options ?? []).filter((option) => typeof option !== "string");
   const declared = options.map(({ label }) => coded.find((option) => option.label === label)?.code ?? null);
   if (declared.some((code) => code !== null)) return declared;
-  const numbers = options.map(({ label }) => ownNumber(label) ?? (/^-?\d+\s/.test(label) ? Number.parseInt(label, 10) : null));
+  const numbers = options.map(
+    ({ label }) => ownNumber(label) ?? (/^-?\d+\s/.test(label) ? Number.parseInt(label, 10) : null),
+  );
   // A scale that scores its own numbers, with a codebook's `8 Don't know` after it.
   const points = options.flatMap(({ score }, place) => (score === null ? [] : score === numbers[place]));
   if (points.length > 0 && points.every(Boolean)) return numbers;

@@ -104,7 +104,10 @@ test("someone in both counts once, and an id that only looks the same changes no
 });
 
 const placesOf = (options, cells) =>
-  prepared(cells.map((a) => ({ a })), { instrument: { items: [likert("a", "How?", options)] } }).answers.items[0].answers;
+  prepared(
+    cells.map((a) => ({ a })),
+    { instrument: { items: [likert("a", "How?", options)] } },
+  ).answers.items[0].answers;
 
 test("a codebook's numbers are read, with its codes for no opinion", () => {
   expect(placesOf(["1. Left", "2. Right", "8. Don't know"], ["2", "8", "1"])).toEqual([1, 2, 0]);
@@ -114,7 +117,9 @@ test("where a number is both a label and another option's code, its column decid
   const options = range(4).map((point) => ({ label: String(point), code: point + 1 }));
   expect(placesOf(options, ["1", "2", "4"])).toEqual([0, 1, 3]);
   expect(placesOf(options, ["0", "1", "2"])).toEqual([0, 1, 2]);
-  expect(() => placesOf(options, ["1", "2", "3"])).toThrow(/"1" in column "a" is an option's label, and also the code of "0"/);
+  expect(() => placesOf(options, ["1", "2", "3"])).toThrow(
+    /"1" in column "a" is an option's label, and also the code of "0"/,
+  );
 });
 
 test("answers are read in any case, or by a code that is certain", () => {

@@ -12,6 +12,8 @@ const ELICITED = {
   similarity: "Where answers were rated by similarity, each was embedded and compared with anchor sentences.",
 };
 
+const ASKED_ALONE = "A question that got no usable answer in a request with others was first asked again by itself.";
+
 function memoryOf({ memory, items_per_request = 1 }: Instrument): string {
   const pages = items_per_request > 1 ? ` A request held up to ${items_per_request} items.` : "";
   const rule =
@@ -53,13 +55,18 @@ function pilotData({ panel: { personas } }: Pilot): HumanData[] {
 export function discloseSurvey(plan: SurveyPlan): Disclosure {
   const { panel, instrument, fielding, variations = [], pilot } = plan;
   const items = reportedItems(instrument);
+  const sharesRequests = (instrument.items_per_request ?? 1) > 1 || items.some(({ matrix }) => matrix);
   const names = variations.map(({ name }) => name).join(", ");
   const checked = names && ` To check robustness, they were asked again under: ${names}.`;
   return {
     purpose: `Models answered ${counted(items.length, "item")} as synthetic personas. ${respondentsText({ panel, fielding })}${checked}`,
     memory: memoryOf(instrument),
     validation: validationOf(plan),
-    processing: [...new Set(items.map(({ elicit }) => ELICITED[elicit])), ASKED_AGAIN].join(" "),
+    processing: [
+      ...new Set(items.map(({ elicit }) => ELICITED[elicit])),
+      ASKED_AGAIN,
+      ...(sharesRequests ? [ASKED_ALONE] : []),
+    ].join(" "),
     human_data: [
       ...panelData(panel, ...variations.flatMap(({ draw }) => draw?.panel ?? [])),
       ...(pilot ? pilotData(pilot) : []),
