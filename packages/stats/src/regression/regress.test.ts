@@ -48,6 +48,21 @@ describe("against estimatr 1.0.0", () => {
     expect(found).toEqual(expected.map((value) => expect.closeTo(value, 9)));
   });
 
+  // lm_robust(y ~ a + b, weights = 1 + k %% 2, clusters = ifelse(k < 60, k %/% 2, k)): a1's error and df.
+  test.each([
+    [false, 0.23256359925, 56.424328181217],
+    [true, 0.244575051362, 47.070026930011],
+  ])("cr2 with many clusters that are alike, weighted: %s", (weighted, ...expected) => {
+    const fit = regress({
+      outcome,
+      terms: [a, b],
+      weights: weighted ? Float64Array.from(i, (k) => 1 + (k % 2)) : undefined,
+      clusters: Int32Array.from(i, (k) => (k < 60 ? k / 2 : k)),
+    });
+    const [{ std_error, df }] = linearContrasts(fit, [effect]);
+    expect([std_error, df]).toEqual(expected.map((value) => expect.closeTo(value, 9)));
+  });
+
   test("joint tests, with a redundant contrast ignored", () => {
     const fit = regress({ ...model, clusters, se: "cr1" });
     const all = [effect, levelDifference(0, 2, 0), levelDifference(0, 2, 1), levelDifference(1, 1, 0), slope];
