@@ -14,7 +14,7 @@ const PATIENCE_MS = 600_000;
 let server;
 
 async function connect() {
-  const args = measuredArgs("mcp-serve --model demo --max-calls 1000000");
+  const args = measuredArgs("mcp-serve --workspace . --model demo --max-calls 1000000");
   const transport = new StdioClientTransport({ command: process.execPath, args, env: process.env, stderr: "pipe" });
   const lines = createInterface({ input: transport.stderr });
   const client = new Client({ name: "bench", version: "1" });
