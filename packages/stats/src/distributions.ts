@@ -19,9 +19,18 @@ export function tCdf(t: number, df: number): number {
   return df === Number.POSITIVE_INFINITY ? normalCdf(t) : studentCdf(t, df);
 }
 
+const QUANTILES_KEPT = 10_000;
+
+/** Each takes an iterative search, and all the shares of one subgroup ask for the same. */
+const tQuantiles = new Map<string, number>();
+
 /** With infinite `df`, the normal distribution. */
 export function tQuantile(p: number, df: number): number {
-  return df === Number.POSITIVE_INFINITY ? normalQuantile(p) : studentQuantile(p, df);
+  if (df === Number.POSITIVE_INFINITY) return normalQuantile(p);
+  if (tQuantiles.size >= QUANTILES_KEPT) tQuantiles.clear();
+  const key = `${p} ${df}`;
+  if (!tQuantiles.has(key)) tQuantiles.set(key, studentQuantile(p, df));
+  return tQuantiles.get(key)!;
 }
 
 /** The two-sided p-value of a t statistic. */
