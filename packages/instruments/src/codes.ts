@@ -11,3 +11,13 @@ export function codesOf<T>(
     return codes.get(name)!;
   });
 }
+
+/** Returns the first of all the values that have the same JSON. */
+export function interner(): <T>(value: T) => T {
+  const known = new Map<string, unknown>();
+  return <T>(value: T): T => {
+    if (!value) return value;
+    const key = JSON.stringify(value);
+    return (known.get(key) ?? known.set(key, value).get(key)) as T;
+  };
+}

@@ -1,5 +1,6 @@
 import { InputError, type Panel, range, suggest } from "@sondage/core";
 import { modelNameOf } from "../blend.ts";
+import { interner } from "../codes.ts";
 import type { Response } from "../response.ts";
 import { breakdownsOf } from "../summary/subgroups.ts";
 
@@ -54,6 +55,13 @@ export function splitterOf({ panel, by = [] }: BreakdownOptions, factors: [strin
 export function askedRows(responses: Iterable<Response>, ids: readonly string[]): Map<string, Response[]> {
   const rows = new Map(ids.map((id): [string, Response[]] => [id, []]));
   if (rows.size === 0) return rows;
-  for (const row of responses) if (row.status !== "skipped" && !row.eligible) rows.get(row.item_id)?.push(row);
+  const intern = interner();
+  for (const row of responses) {
+    if (row.status === "skipped" || row.eligible) continue;
+    // There may be a million, so the bulky fields that no estimate reads are let go.
+    rows
+      .get(row.item_id)
+      ?.push(Object.assign({}, row, { response_text: null, option_order: null, assignment: intern(row.assignment) }));
+  }
   return rows;
 }

@@ -86,7 +86,7 @@ export function menuOf(offers: Offer[], order: number[], ordered: boolean, oneTo
   const shown = order.map((index) => offers[index]!);
   const texts = shown.map((offer) => offer.text);
   const { values, inLabels, codeName, codeSchema } = codingFor(texts, ordered, oneToken);
-  const entries = shown.map((offer, place) => ({ ...offer, code: String(values[place]), value: values[place]! }));
+  const entries = shown.map((offer, place) => ({ code: String(values[place]), value: values[place]!, ...offer }));
   const declared = [...entries];
   for (const [place, index] of order.entries()) declared[index] = entries[place]!;
   const listing = entries.map((entry) => (inLabels ? entry.text : `${entry.code}. ${entry.text}`)).join("\n");

@@ -1,7 +1,7 @@
 import { type Counts, countStatuses, InputError, type Panel, type Persona, suggest } from "@sondage/core";
 import { type SampleDesign, sampleDesign } from "@sondage/stats";
 import { modelNameOf } from "../blend.ts";
-import { codesOf } from "../codes.ts";
+import { codesOf, interner } from "../codes.ts";
 import { planOf } from "../plan/plan.ts";
 import type { Plan, Question } from "../plan/types.ts";
 import { type ReportedItem, reportedItem } from "../reported.ts";
@@ -56,16 +56,6 @@ function designOf(personas: Persona[], calibratedOn: string[]): SampleDesign {
     clusters: codesOf(personas, (persona) => persona.source_id),
     calibration: calibratedOn.map((name) => codesOf(personas, (persona) => persona.attributes[name])),
   });
-}
-
-/** Returns the first of all the values that have the same JSON. */
-function interner(): <T>(value: T) => T {
-  const known = new Map<string, unknown>();
-  return <T>(value: T): T => {
-    if (!value) return value;
-    const key = JSON.stringify(value);
-    return (known.get(key) ?? known.set(key, value).get(key)) as T;
-  };
 }
 
 /** Gathers the rows that `interview` gave for this instrument. With the panel, quotas and raking are allowed for. */
