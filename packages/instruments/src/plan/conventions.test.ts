@@ -6,6 +6,10 @@ const itemWith = (type, options) => ({ items: [{ id: "q", type, text: "So?", opt
 
 test.each([
   [
+    ["Refused", "Delayed", "Granted"],
+    [1, 2, 3],
+  ],
+  [
     ["Approve", "Disapprove", "Don’t know"],
     [1, 2, null],
   ],

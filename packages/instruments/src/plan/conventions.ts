@@ -28,6 +28,8 @@ const ONE = `(i |i'm |i'd )?(${NON_ANSWERS})`;
 const NON_ANSWER = new RegExp(`^${ONE}( ?(/|,|or) ?${ONE})*$`);
 const NONE_OF_THESE = /^none of (the above|these|them)$/;
 const OTHER = /^other( ?[(,:].*)?$/;
+/** At the head of a list, these are more likely the low end of a scale. */
+const LOW_END = /^(refused|unsure|not sure)$/;
 /** Beside "Very sure", "Not sure" is a point of the scale. */
 const GRADED = [/sure\b/, /\bknow\b/, /\bappl(y|ies|icable)\b/];
 
@@ -48,6 +50,7 @@ function rolesOf(labels: string[], shape: Shape): ("exclusive" | "pinned" | unde
     if (NON_ANSWER.test(wording) && !isGraded(wording)) return "exclusive";
     return OTHER.test(wording) ? "pinned" : undefined;
   });
+  if (LOW_END.test(fold(labels[0] ?? ""))) roles[0] = undefined;
   const [first, last] = [roles.indexOf(undefined), roles.lastIndexOf(undefined)];
   return roles.map((role, index) => (first >= 0 && (index < first || index > last) ? role : undefined));
 }

@@ -17,6 +17,7 @@ test("no-break spaces are named as the cause", () => {
 
 test.each([
   ["options: [Under $25,000, More]", '"Under $25,000"'],
+  ["options: [Less, $25,000 to $49,999]", '"$25,000 to $49,999"'],
   ["options: [10,000, 20,000]", '"10,000"'],
   ["item: {text: In general, do you approve?, id: a}", '"In general, do you approve?"'],
   ["text: Is the economy the #1 issue?", '"Is the economy the #1 issue?"'],

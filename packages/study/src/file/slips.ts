@@ -11,26 +11,31 @@ const isPlain = (node: unknown): node is Scalar.Parsed => isScalar(node) && node
 const quoteIt = (typed: string, cause: string): string => `${cause} Put quotes around the text: "${typed}".`;
 
 /** `[Under $25,000]` is two entries. `[100,200]` is meant as two. */
-function splitNumber(left: Scalar.Parsed, right: Scalar.Parsed, yaml: string): Slip | undefined {
-  const joined = yaml.slice(left.range[1], right.range[0]) === ",";
-  if (!joined || !/\d$/.test(left.source) || !/^\d{3}(?!\d)/.test(right.source)) return undefined;
-  if (typeof left.value === "number" && !right.source.startsWith("000")) return undefined;
-  const typed = `${left.source},${right.source}`;
-  return {
-    at: left.range[0],
-    message: quoteIt(typed, "In a list in brackets, the comma of a number starts a new entry."),
-  };
+function splitsNumber(left: unknown, right: unknown, yaml: string): boolean {
+  if (!isPlain(left) || !isPlain(right) || yaml.slice(left.range[1], right.range[0]) !== ",") return false;
+  if (!/\d$/.test(left.source) || !/^\d{3}(?!\d)/.test(right.source)) return false;
+  return typeof left.value !== "number" || right.source.startsWith("000");
+}
+
+/** Each run of entries that was typed as one. */
+function splitNumbers(items: unknown[], yaml: string): Slip[] {
+  const slips: Slip[] = [];
+  for (let first = 0, last = 0; first < items.length; first = ++last) {
+    while (splitsNumber(items[last], items[last + 1], yaml)) last++;
+    if (last === first) continue;
+    const [at, end] = [(items[first] as Scalar.Parsed).range[0], (items[last] as Scalar.Parsed).range[1]];
+    const cause = "In a list in brackets, the comma of a number starts a new entry.";
+    slips.push({ at, message: quoteIt(yaml.slice(at, end), cause) });
+  }
+  return slips;
 }
 
 /** Text that loses its end to a comma or a # without any error from the parser. */
 export function slipsIn(document: Document, yaml: string): Slip[] {
-  const slips: (Slip | undefined)[] = [];
+  const slips: Slip[] = [];
   visit(document, {
     Seq(_, { flow, items }) {
-      for (const [index, right] of flow ? items.entries() : []) {
-        const left = items[index - 1];
-        if (isPlain(left) && isPlain(right)) slips.push(splitNumber(left, right, yaml));
-      }
+      if (flow) slips.push(...splitNumbers(items, yaml));
     },
     Map(_, { flow, items }) {
       for (const [index, { key, value }] of flow ? items.entries() : []) {
@@ -47,5 +52,5 @@ export function slipsIn(document: Document, yaml: string): Slip[] {
       if (yaml.startsWith(typed, node.range[0])) slips.push({ at: node.range[0], message: quoteIt(typed, cause) });
     },
   });
-  return slips.filter((slip) => slip !== undefined);
+  return slips;
 }

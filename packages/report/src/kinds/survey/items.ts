@@ -59,10 +59,12 @@ function overallBlocks({ item, estimates, human = [] }: ItemResults): Block[] {
   });
   const scores = item.scores?.filter((score) => score !== null);
   const scale = scores?.length ? `, on a scale from ${Math.min(...scores)} to ${Math.max(...scores)}` : "";
+  const unscored = item.options?.filter((_, index) => item.scores?.[index] === null) ?? [];
+  const without = unscored.length > 0 ? `, without ${unscored.map((label) => `"${label}"`).join(" or ")}` : "";
   const means = overall.filter(isMean).map(
     (row): Block => ({
       type: "text",
-      text: `${measureName(row, item.id)} ${withInterval(row)}${scale}.`,
+      text: `${measureName(row, item.id)} ${withInterval(row)}${scale}${without}.`,
       muted: charts.length > 0,
     }),
   );
