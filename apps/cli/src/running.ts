@@ -72,6 +72,7 @@ export async function watchRun<Result>(
       maxCalls: flags.maxCalls,
       maxConcurrent: flags.maxConcurrent,
       confirm: (calls) => flags.yes || askYesOrNo(`This study can make ${formatCount(calls)} new calls. Go on?`),
+      confirmed: flags.yes,
       signal: stop.signal,
       onEvent,
     });

@@ -36,6 +36,8 @@ export interface RunOptions
   mode?: "live" | "batch" | "offline";
   /** Asked when the study can make more than `maxCalls` new calls: 5,000 by default, `Infinity` for no limit. */
   confirm?: (calls: number) => boolean | Promise<boolean>;
+  /** Lifts the default limit for a study that passes it, without asking or counting what a resume still needs. */
+  confirmed?: boolean;
   onEvent?: (event: StudyEvent) => void;
 }
 
@@ -101,6 +103,7 @@ async function callLimit(
   const limit = options.maxCalls ?? DEFAULT_MAX_CALLS;
   const most = kind.maxCalls(study.plan);
   if (options.mode === "offline" || most <= limit) return limit;
+  if (options.confirmed && options.maxCalls === undefined) return undefined;
   // A resumed or edited study pays only for what its journal lacks.
   const calls = journal.usage().calls === 0 ? most : (await rehearse(kind, study, journal, options)).calls;
   if (calls <= limit) return limit;
