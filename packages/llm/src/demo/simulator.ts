@@ -16,18 +16,28 @@ const SPREAD = { shared: 0.6, attributes: 0.65, person: 0.4, model: 0.25 };
 const DECISIVENESS = 1.3;
 const REMEMBERED = 100_000;
 
-const draws = new Map<string, number>();
+/** A tree with a level for each part of a key. Joining the parts would take longer than all the rest of a reply. */
+interface Draws {
+  own?: number;
+  under?: Map<Key[number], Draws>;
+}
+
+let draws: Draws = {};
+let remembered = 0;
 
 /** The standard normal draw that belongs to a key. Most are shared by many personas, and so are remembered. */
 function drawFor(...key: Key): number {
-  const id = key.join("\u0000");
-  let draw = draws.get(id);
-  if (draw === undefined) {
-    if (draws.size >= REMEMBERED) draws.clear();
-    draw = normalDraw(randomFor(key));
-    draws.set(id, draw);
+  if (remembered >= REMEMBERED) [draws, remembered] = [{}, 0];
+  let node = draws;
+  for (const part of key) {
+    node.under ??= new Map();
+    node = node.under.get(part) ?? node.under.set(part, {}).get(part)!;
   }
-  return draw;
+  if (node.own === undefined) {
+    node.own = normalDraw(randomFor(key));
+    remembered++;
+  }
+  return node.own;
 }
 
 /** A category has an effect of its own. A number has a smooth one, so that 41 is much like 42 and unlike 75. */

@@ -35,7 +35,8 @@ export class Parts {
   /** The values of the `setup` and `messages` columns. */
   pack(sent: Sent): [number, string] {
     const { provider, model, request, headroom, notes } = sent;
-    const settings = { ...request, messages: undefined, inputs: undefined };
+    // With a spread, Node 20 would make a new hidden class for every call.
+    const settings = Object.assign({}, request, { messages: undefined, inputs: undefined });
     const ids =
       request.kind === "embedding"
         ? request.inputs.map((input) => this.intern(input))
