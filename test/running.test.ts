@@ -88,6 +88,14 @@ test("a study over the call limit needs --yes, and --max-concurrent is kept to",
   expect(server.stats.most_in_flight).toBe(2);
 });
 
+test("--yes lifts the default limit for a run and for its resume", async () => {
+  const { run } = await setUp(study(1001, 5), answer);
+  expect((await run("--model demo")).code).toBe(1);
+  for (const _ of ["run", "resume"]) {
+    expect(await run("--model demo --yes")).toMatchObject({ code: 0, summary: { usage: { calls: 5005 } } });
+  }
+});
+
 test("a bad key fails once, and is named but never shown", async () => {
   const { server, run, read } = await setUp(study(20, 2), answer, { key: "the-right-key" });
   const { code, stderr, summary } = await run("", { OPENAI_API_KEY: "the-wrong-key" });
