@@ -2,6 +2,7 @@ import {
   asTable,
   checked,
   counted,
+  type Column,
   type Data,
   findColumn,
   fold,
@@ -57,7 +58,7 @@ export function importRatings(sheets: readonly Data[], keyData: Data, options: I
   const [ratings, problems, warnings]: [Rating[], CellProblem[], string[]] = [[], [], []];
   const refuseRepeat = repeatGuard();
   for (const [index, table] of tables.entries()) {
-    const columns = dimensions.map((dimension) => ({ dimension, column: getColumn(table, dimension) }));
+    const columns = dimensions.map((dimension) => ({ dimension, column: ratingColumn(table, dimension) }));
     for (const { row, entry, rater } of sheetRows(table, table.source ?? `sheet ${index + 1}`, key, warnings)) {
       for (const { dimension, column } of columns) {
         const typed = labelAt(column, row);
@@ -83,6 +84,13 @@ export function importRatings(sheets: readonly Data[], keyData: Data, options: I
 function ratedColumns(table: Table): string[] {
   const fixed = ["material_id", "text", "rater"].map((name) => findColumn(table, name));
   return table.columns.filter((column) => !fixed.includes(column)).map((column) => column.name);
+}
+
+/** Coders add reminders to headings, as in "warmth (1-7)". One such column is taken, but never "warmth (notes)". */
+function ratingColumn(table: Table, dimension: string): Column {
+  const bare = (name: string) => fold(name).replace(/[\s:([]+-?\d+\s*(-|–|to)\s*\d+[)\]]?$/, "");
+  const annotated = table.columns.filter(({ name }) => bare(name) === fold(dimension));
+  return annotated.length === 1 ? annotated[0]! : getColumn(table, dimension);
 }
 
 function readCell(typed: string | null, [low, high]: Scale): number | "blank" | CellProblem["kind"] {

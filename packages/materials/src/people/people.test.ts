@@ -92,6 +92,12 @@ describe("sheets", () => {
     expect(imported.warnings).toEqual([expect.stringMatching(/Row 13 belongs to no text/)]);
   });
 
+  it("take a heading to which a coder added the scale", () => {
+    const renamed = (heading) => filled([]).map(({ warmth, ...row }) => ({ ...row, [heading]: warmth }));
+    expect(importRatings([renamed("Warmth (1-5)")], key).ratings).toEqual(importRatings([filled([])], key).ratings);
+    expect(() => importRatings([renamed("warmth (notes)")], key)).toThrow(/no column "warmth"/);
+  });
+
   it("refuse what would put a rating on the wrong text, or count it twice", () => {
     const rows = filled([]);
     const missorted = rows.map((row, i) => ({ ...row, text: rows.at(i - 1).text }));
