@@ -28,6 +28,7 @@ const UNSUPPORTED: [what: string, remedy: string, matches: (start: string, exten
   ],
   ["a SAS file", "Save it as CSV, .sav or .dta", (_, extension) => ["sas7bdat", "xpt"].includes(extension)],
   ["an R data file", "Save it as CSV, .sav or .dta", (_, extension) => ["rds", "rda", "rdata"].includes(extension)],
+  ["YAML", "Give a table, such as CSV", (_, extension) => ["yaml", "yml"].includes(extension)],
   ["compressed with gzip", "Unpack it first", (start) => start.startsWith("\x1f\x8b")],
   ["a PDF document", "Give a data file, such as CSV", (start) => start.startsWith("%PDF-")],
   [

@@ -100,3 +100,27 @@ test("a saved survey's open answers are coded, by item and by the personas' attr
     "age=old": [0, 5],
   });
 });
+
+test.each([
+  ["turns.csv", "kind: focus-group\ntopic: buses\ngroups: 2\nguide: [Who gains?]"],
+  [
+    "responses.csv",
+    "replicates: 2\npanel: {personas: us-adults, n: 8}\ninstrument: {items: [{id: why, type: open, text: Why?}]}",
+  ],
+])("a run, its study file and its %s give the same counts and intervals", async (table, study) => {
+  const server = await startServer(({ prompt }) => (prompt.length % 2 === 0 ? "trust" : "none"));
+  onTestFinished(() => server.close());
+  const project = scratch({ "s.yaml": `seed: 1\nmodel: demo\n${study}`, "codes.csv": "code\ntrust\n" }, server.env);
+  await project.sondage("run s.yaml");
+  const shares = async (data, out) => {
+    const flags = `--codebook codes.csv --model openai:tiny --question Why --out ${out} --output-format json`;
+    return JSON.parse((await project.sondage(`code ${data} ${flags}`)).stdout).estimates;
+  };
+  const [own, ...others] = await Promise.all([
+    shares("s.run", "a"),
+    shares("s.yaml", "b"),
+    shares(`s.run/${table}`, "c"),
+  ]);
+  expect(own[0].estimate).toBeGreaterThan(0);
+  expect(others).toEqual([own, own]);
+});

@@ -77,6 +77,19 @@ test("a blend mixes its models by weight, and replicates never count as more peo
   expect(find(summary, "amce", "used", "model=openai:b").n).toBe(20);
 });
 
+test("a run's own table gives the run's estimates, with no flag for its weights, people or repeated task", async () => {
+  const attributes = { ...conjoint.attributes, weight: ["1", "2"] };
+  const keys = { model: undefined, models: { "openai:a": 3, "openai:b": 1 }, blend: true, panel: panel(12) };
+  const design = { attributes, repeat_task: true, none: "Neither" };
+  const project = await projectWith(logitChooser(), { "study.json": study({ ...keys, conjoint: design }) });
+  await project.sondage("run study.json");
+  const flags = "--outcome chosen --respondent respondent --design study.json --output-format json";
+  const again = JSON.parse((await project.sondage(`conjoint study.run/choices.csv ${flags}`)).stdout);
+  const own = find(project.json("study.run/summary.json"), "amce", "Cedar");
+  for (const key of ["estimate", "std_error", "n"]) expect(find(again, "amce", "Cedar")[key]).toBeCloseTo(own[key], 10);
+  expect((await project.sondage("conjoint study.run")).stderr).toContain("choices.csv");
+});
+
 test("people's effects stand beside the personas', and a faulty file is refused before any call", async () => {
   const benchmark = { file: "people.csv", name: "the pilot" };
   const project = await projectWith(logitChooser(), { "study.json": study({}), "with.json": study({ benchmark }) });

@@ -12,7 +12,8 @@ export interface ShownTask {
 /** Each respondent's tasks, by the task column's code. */
 export function* tasksByRespondent(choices: Choices): Generator<Map<number, ShownTask>> {
   const { task } = choices;
-  if (!task) throw new InputError("This needs to know which profiles were shown together. Name the task column.");
+  if (!task)
+    throw new InputError("This needs to know which profiles were shown together. Name the task column, with --task.");
   if (!choices.binary) throw new InputError("This needs choices, but the outcome holds values other than 0 and 1.");
   const respondents = gatherRows(choices.respondents);
   for (let respondent = 0; respondent < respondents.count; respondent++) {

@@ -78,7 +78,10 @@ export const lengthCheck: TextCheck = {
       (pair) => exceeds(Math.abs(pair.difference) / grand, settings.length) && Math.abs(pair.d ?? Infinity) > LARGE_D,
     );
     const failed = wide.length > 0 || exceeds(furthest.deviation, settings.length);
-    const [short, long] = [largestBy(levels, (level) => -level.mean), largestBy(levels.toReversed(), (level) => level.mean)];
+    const [short, long] = [
+      largestBy(levels, (level) => -level.mean),
+      largestBy(levels.toReversed(), (level) => level.mean),
+    ];
     const gap = (long.mean - short.mean) / grand;
     const excused = !failed && exceeds(gap, settings.length) ? ", but texts vary more within conditions" : "";
     return {
@@ -134,7 +137,10 @@ export const readabilityCheck: TextCheck = {
     if (unmeasurable.length > 0) {
       return { status: "fail", summary: `No text of ${quotedList(unmeasurable)} can be measured.` };
     }
-    const [easy, hard] = [largestBy(levels, (level) => -level.mean), largestBy(levels.toReversed(), (level) => level.mean)];
+    const [easy, hard] = [
+      largestBy(levels, (level) => -level.mean),
+      largestBy(levels.toReversed(), (level) => level.mean),
+    ];
     const unmeasured = texts.filter((text) => gradeOf(text) === null);
     return {
       status: exceeds(hard.mean - easy.mean, settings.readability) ? "fail" : "pass",

@@ -1,8 +1,8 @@
 import {
   asTable,
+  type Column,
   checked,
   counted,
-  type Column,
   type Data,
   findColumn,
   fold,

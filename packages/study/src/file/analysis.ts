@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Analysis, isMarked, type Table } from "@sondage/core";
+import { type Analysis, findColumn, isMarked, type Table } from "@sondage/core";
 import type { Report } from "@sondage/report";
 import type { Marks } from "../run/summary.ts";
 
@@ -17,6 +17,21 @@ export interface FileAnalysis<A> {
 /** What a run's own tables say of themselves. */
 export function tableMarks(table: Table): Marks {
   return { synthetic: isMarked(table, "synthetic"), simulated: isMarked(table, "simulated") };
+}
+
+/**
+ * In a table that a run wrote, its own column of this name, if it has one. An attribute such as "weight" keeps its
+ * name there, and the run's column is then `weight_`.
+ */
+export function runColumn(table: Table, name: string): string | undefined {
+  if (!isMarked(table, "synthetic") || !findColumn(table, "source_id")) return undefined;
+  return [`${name}_`, name].find((each) => findColumn(table, each));
+}
+
+/** A run's table has its weights, and the persons behind its personas, whether or not the user names them. */
+export function runSample(table: Table, given: { weights?: string; cluster?: string }) {
+  const { weights = runColumn(table, "weight"), cluster = runColumn(table, "source_id") } = given;
+  return { weights, cluster };
 }
 
 export function reportHead(

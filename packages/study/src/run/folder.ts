@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "@sondage/core";
 import { type Journal, openJournal } from "@sondage/llm";
+import type { Files } from "../file/files.ts";
 import { defaultRunFolder } from "../file/study.ts";
 import { isPlainId } from "../packs/data-folder.ts";
 import { resultRunFolder } from "../synthpanel/results.ts";
@@ -23,12 +24,25 @@ export function checkRunFolder(folder: string): void {
   );
 }
 
+const isResult = (id: string): boolean => isPlainId(id) && isRunFolder(resultRunFolder(id));
+
 /** The run folder that a path means: the folder itself, its journal, the study file beside it, or a panel result's id. */
 export function findRunFolder(path: string): string {
-  const result = isPlainId(path) ? [resultRunFolder(path)] : [];
+  const result = isResult(path) ? [resultRunFolder(path)] : [];
   const places = [basename(path) === JOURNAL ? dirname(path) : path, defaultRunFolder(path), ...result];
   const folder = places.find(isRunFolder);
   if (folder === undefined) throw new InputError(`There is no run at ${path}. Name a folder that holds ${JOURNAL}.`);
+  return folder;
+}
+
+/** Where a table or a run will do: the run's folder, or `undefined` if the name is a table's. */
+export function runNamed(name: string, files: Files): string | undefined {
+  const path = files.path(name);
+  const isRun = existsSync(path) ? statSync(path).isDirectory() || /\.ya?ml$/i.test(path) : isResult(path);
+  if (!isRun) return undefined;
+  const folder = findRunFolder(path);
+  // A journal can be a link that leads out of a workspace.
+  files.path(resolve(journalPath(folder)));
   return folder;
 }
 

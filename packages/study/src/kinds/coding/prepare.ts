@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import {
   type Codebook,
   type Codings,
@@ -21,12 +20,15 @@ import {
   suggest,
   type Table,
   tableFromRows,
+  takeRows,
   weightColumn,
 } from "@sondage/core";
 import { z } from "zod";
+import { runColumn, runSample } from "../../file/analysis.ts";
 import { checkSource, under } from "../../file/document.ts";
 import type { Files } from "../../file/files.ts";
 import type { Preparation } from "../../kind.ts";
+import { runNamed } from "../../run/folder.ts";
 import { withRun } from "../../run/saved.ts";
 import { marksOf } from "../../run/summary.ts";
 import type { CodingSpec } from "./schema.ts";
@@ -50,26 +52,43 @@ interface Source extends ShareOptions {
   synthetic: boolean;
 }
 
+/** The rows of one item, or else all of them, with the items counted apart. */
+function ofItem(table: Table, item: string | undefined): Pick<Source, "table" | "by"> {
+  const ids = cells(table, undefined, ["item_id"]) ?? [];
+  const items = new Set(ids.filter(Boolean));
+  if (item === undefined) return { table, by: items.size > 1 ? ["item_id"] : [] };
+  if (!items.has(item)) throw new InputError(`${table.source} has no open item "${item}". ${suggest(item, items)}`);
+  return { table: rowsWhere(table, (row) => ids[row] === item) };
+}
+
+const rowsWhere = (table: Table, keep: (row: number) => boolean): Table =>
+  takeRows(table, range(table.length).filter(keep));
+
 function savedTexts(folder: string, item: string | undefined): Promise<Source> {
   return withRun(folder, (run) => {
     const open = run.kind.texts?.(run.study.plan, run.stored);
     if (!open?.rows.length) throw new InputError(`${folder} holds no open answers or turns to code.`);
-    const items = new Set(open.rows.flatMap((row) => (row.item_id ? [String(row.item_id)] : [])));
-    if (item !== undefined && !items.has(item))
-      throw new InputError(`${folder} has no open item "${item}". ${suggest(item, items)}`);
-    const rows = open.rows.filter((row) => item === undefined || row.item_id === item);
-    const by = item === undefined && items.size > 1 ? ["item_id"] : [];
-    const table = { ...tableFromRows(rows), source: folder };
-    return { table, by, weights: "weight", cluster: open.cluster, synthetic: marksOf(run).synthetic };
+    const picked = ofItem({ ...tableFromRows(open.rows), source: folder }, item);
+    return { ...picked, weights: "weight", cluster: open.cluster, synthetic: marksOf(run).synthetic };
   });
 }
 
+/** Exported turns are read as their run is: what participants said, with the group as the independent unit. */
+function spokenTurns(table: Table, moderates: string[]): Pick<Source, "table" | "cluster"> {
+  const statuses = cells(table, undefined, ["status"]);
+  const isSaid = (row: number) => !/^(true|1)$/i.test(moderates[row]!) && (statuses?.[row] || "valid") === "valid";
+  return { table: rowsWhere(table, isSaid), cluster: findColumn(table, "group")?.name };
+}
+
 async function readSource({ data, item }: CodingSpec, files: Files): Promise<Source> {
-  const path = files.path(data);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return savedTexts(path, item);
-  if (item !== undefined) throw new InputError(`item picks from a saved run, and ${data} is a table. Remove it.`);
+  const folder = runNamed(data, files);
+  if (folder !== undefined) return savedTexts(folder, item);
   const table = await files.table(data);
-  return { table, synthetic: isMarked(table, "synthetic") };
+  const synthetic = isMarked(table, "synthetic");
+  if (runColumn(table, "item_id")) return { ...ofItem(table, item), ...runSample(table, {}), synthetic };
+  if (item !== undefined) throw new InputError(`item picks from a saved run, and ${data} is a table. Remove it.`);
+  const moderates = cells(table, undefined, ["is_moderator"]);
+  return { table, ...(moderates && spokenTurns(table, moderates)), synthetic };
 }
 
 /** The cells, as text, of the named column, or else of the first usual one that the table has. */

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import {
   amce,
   analyzeConjoint,
@@ -11,12 +11,20 @@ import {
   marketSchema,
   maxDiffScores,
 } from "@sondage/conjoint";
-import { type Analysis, findColumn, InputError, textSchema } from "@sondage/core";
+import { type Analysis, findColumn, InputError, type Table, textSchema } from "@sondage/core";
 import { conjointFindings, type HumanComparison, maxDiffFindings } from "@sondage/report";
 import { z } from "zod";
-import { type FileAnalysis, type FileOptions, reportHead, tableMarks } from "../../file/analysis.ts";
+import {
+  type FileAnalysis,
+  type FileOptions,
+  reportHead,
+  runColumn,
+  runSample,
+  tableMarks,
+} from "../../file/analysis.ts";
 import { checkSource, locate, under } from "../../file/document.ts";
 import { type Files, filesIn } from "../../file/files.ts";
+import { runNamed } from "../../run/folder.ts";
 import { compareWithPeople, withComparison } from "./human.ts";
 
 const designFileSchema = designSchema.extend({
@@ -42,6 +50,13 @@ async function readDesign(files: Files, name: string): Promise<z.output<typeof d
   return design;
 }
 
+function choiceTable(path: string, files: Files): Promise<Table> {
+  const folder = runNamed(path, files);
+  if (folder === undefined) return files.table(path);
+  const choices = join(folder, "choices.csv");
+  throw new InputError(`${path} is a run. See its estimates with "sondage report ${path}", or name ${choices}.`);
+}
+
 /** Analyses any long table of choices or ratings. A repeated task corrects the estimates, unless they are synthetic. */
 export async function analyseChoiceFile(
   path: string,
@@ -49,25 +64,29 @@ export async function analyseChoiceFile(
 ): Promise<FileAnalysis<ConjointAnalysis>> {
   const files = filesIn(".", given.root);
   const design = given.design === undefined ? undefined : await readDesign(files, given.design);
+  const table = await choiceTable(path, files);
   const { outcome = design?.outcome, respondent = design?.cluster } = given;
   if (outcome === undefined) throw new InputError("Name the column that holds the choice or rating, with --outcome.");
   if (respondent === undefined) throw new InputError("Name the column that says who answered, with --respondent.");
-  const table = await files.table(path);
   const marks = tableMarks(table);
   const correctReliability = given.correctReliability ?? (given.repeatOf !== undefined && !marks.synthetic);
   const market = given.market ?? (given.task === undefined ? undefined : design?.market);
-  const options = { ...given, outcome, respondent, design, market, correctReliability };
+  // Left unnamed, a run's repeated task would count as a further one.
+  const { none = runColumn(table, "none"), repeatOf = runColumn(table, "repeat_of") } = given;
+  const { task = (none ?? repeatOf) && runColumn(table, "task") } = given;
+  const columns = { outcome, respondent, task, none, repeatOf, ...runSample(table, given) };
+  const options = { ...given, ...columns, design, market, correctReliability };
   const analysis = analyzeConjoint(table, options);
 
   let comparison: HumanComparison | undefined;
   if (given.human !== undefined) {
     const people = await files.table(given.human);
     const ifPresent = (name?: string) => (name !== undefined && findColumn(people, name) ? name : undefined);
-    const { attributes, reference, se, weights, none, repeatOf } = options;
-    const columns = { weights: ifPresent(weights), none: ifPresent(none), repeatOf: ifPresent(repeatOf) };
+    const { attributes, reference, se, weights } = given;
+    const theirs = { weights: ifPresent(weights), none: ifPresent(none), repeatOf: ifPresent(repeatOf) };
     comparison = compareWithPeople(
       analysis,
-      amce(people, { outcome, respondent, design, attributes, reference, se, ...columns }),
+      amce(people, { outcome, respondent, design, attributes, reference, se, ...theirs }),
       basename(given.human),
     );
   }
@@ -81,7 +100,7 @@ export async function analyseMaxDiffFile(
   path: string,
   options: MaxDiffOptions & FileOptions,
 ): Promise<FileAnalysis<Analysis>> {
-  const table = await filesIn(".", options.root).table(path);
-  const result = { ...maxDiffScores(table, options), ...tableMarks(table) };
+  const table = await choiceTable(path, filesIn(".", options.root));
+  const result = { ...maxDiffScores(table, { ...options, ...runSample(table, options) }), ...tableMarks(table) };
   return { result, report: { ...reportHead(path, "MaxDiff analysis", result), ...maxDiffFindings(result, result) } };
 }

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Synthesis } from "@sondage/coding";
 import { type Analysis, InputError } from "@sondage/core";
@@ -7,6 +6,7 @@ import { type Report, sourceNotice, sourceOfRun, transcriptReport } from "@sonda
 import { replaceFile, writeTable } from "@sondage/tables";
 import { type FileAnalysis, type FileOptions, reportHead } from "../../file/analysis.ts";
 import { type Files, filesIn } from "../../file/files.ts";
+import { runNamed } from "../../run/folder.ts";
 import { withRun } from "../../run/saved.ts";
 import { type Marks, marksOf } from "../../run/summary.ts";
 import { writeReport } from "../../write-report.ts";
@@ -59,8 +59,8 @@ export async function review({ out, root, ...spec }: ReviewOptions): Promise<Rev
   if (out !== undefined && resolve(out) === resolve(spec.file)) {
     throw new InputError(`${out} is the transcript itself. Name another file to write.`);
   }
-  const isFolder = statSync(files.path(spec.file), { throwIfNoEntry: false })?.isDirectory();
-  const material = await (isFolder ? fromRun(spec.file) : fromFile(spec, files));
+  const folder = runNamed(spec.file, files);
+  const material = await (folder === undefined ? fromFile(spec, files) : fromRun(folder));
   const { groups, marks } = material;
   const analysis = analyseTranscripts(groups, material.synthesis);
   const warnings = [...material.warnings, ...analysis.warnings];

@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { findColumn, InputError, rowsOf } from "@sondage/core";
 import { type MaterialColumns, type MaterialSet, type MaterialsPlan, readMaterials } from "@sondage/materials";
 import { tableMarks } from "../../file/analysis.ts";
 import type { Files } from "../../file/files.ts";
-import { journalPath } from "../../run/folder.ts";
+import { runNamed } from "../../run/folder.ts";
 import { withRun } from "../../run/saved.ts";
 import { type Marks, marksOf } from "../../run/summary.ts";
 import type { StoredText } from "./kind.ts";
@@ -19,9 +18,9 @@ export interface TextSource {
 
 /** Texts from a table, or from the folder of a materials run. */
 export async function readTextSource(files: Files, name: string, columns: MaterialColumns = {}): Promise<TextSource> {
-  const path = files.path(name);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    return withRun(files.path(journalPath(name)), (run) => {
+  const folder = runNamed(name, files);
+  if (folder !== undefined) {
+    return withRun(folder, (run) => {
       if (run.study.kind !== "materials")
         throw new InputError(`${name} is a ${run.study.kind} run. Name a materials run.`);
       const { spec, factors } = run.study.plan as MaterialsPlan;

@@ -66,8 +66,14 @@ export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
       ...effects.warnings,
       ...prices.warnings,
       ...varied.warnings,
-      ...rounds.flatMap(({ warning, synthesis }) => [warning ?? [], synthesis?.warnings ?? []].flat()),
+      ...rounds.flatMap((round) => roundWarnings(round, rounds.length)),
       ...(synthesis?.warnings ?? []),
     ],
   };
+}
+
+/** Among several rounds, a synthesis's warning names its own. */
+function roundWarnings({ round, warning, synthesis }: RoundResult, rounds: number): string[] {
+  const own = (synthesis?.warnings ?? []).map((text) => (rounds > 1 ? `Round "${round}": ${text}` : text));
+  return warning === undefined ? own : [warning, ...own];
 }
