@@ -95,13 +95,23 @@ function subgroupBlocks({ item, estimates }: ItemResults, title: string): Block[
   return [{ type: "details", title, blocks: means.length > 0 ? [chart, table] : [table] }];
 }
 
+const LONGEST_TITLE = 240;
+
+/** A long question, such as one after a consent text, is titled by its end, where the asking is. */
+function questionCard(text: string, note: string, blocks: Block[]): Card {
+  if (text.length <= LONGEST_TITLE) return { type: "card", title: text, note, blocks };
+  const title = `…${text.slice(-LONGEST_TITLE).replace(/^\S*\s+/, "")}`;
+  const whole: Block = { type: "details", title: "The whole question", blocks: [{ type: "text", text }] };
+  return { type: "card", title, note, blocks: [...blocks, whole] };
+}
+
 function itemCard(results: ItemResults): Card {
   const { item, counts, samples } = results;
   const pooled = item.experiment ? " All the experiment's arms together." : "";
   const blocks: Block[] =
     counts.valid > 0 ? [...overallBlocks(results), ...subgroupBlocks(results, "By subgroup")] : [];
   if (samples.length > 0) blocks.push({ type: "quotes", quotes: samples });
-  return { type: "card", title: item.text, note: `${item.id}: ${countsText(counts)}.${pooled}`, blocks };
+  return questionCard(item.text, `${item.id}: ${countsText(counts)}.${pooled}`, blocks);
 }
 
 /** The rows of a matrix side by side: their means if they have them, and their shares. */
@@ -139,7 +149,7 @@ function matrixCard(rows: ItemResults[]): Card {
   if (bySubgroup.length > 0) blocks.push({ type: "details", title: "By subgroup", blocks: bySubgroup });
   const valid = rows.map(({ counts }) => counts.valid);
   const range = [...new Set([Math.min(...valid), Math.max(...valid)])].map(formatCount).join(" to ");
-  return { type: "card", title: text, note: `${id}: ${range} valid answers to each row.`, blocks };
+  return questionCard(text, `${id}: ${range} valid answers to each row.`, blocks);
 }
 
 /** A card for each item, in a section for each round. */
