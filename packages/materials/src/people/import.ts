@@ -59,7 +59,8 @@ export function importRatings(sheets: readonly Data[], keyData: Data, options: I
   const refuseRepeat = repeatGuard();
   for (const [index, table] of tables.entries()) {
     const columns = dimensions.map((dimension) => ({ dimension, column: ratingColumn(table, dimension) }));
-    for (const { row, entry, rater } of sheetRows(table, table.source ?? `sheet ${index + 1}`, key, warnings)) {
+    const [name, validBefore] = [table.source ?? `sheet ${index + 1}`, counts.valid];
+    for (const { row, entry, rater } of sheetRows(table, name, key, warnings)) {
       for (const { dimension, column } of columns) {
         const typed = labelAt(column, row);
         const found = readCell(typed, scale);
@@ -74,6 +75,7 @@ export function importRatings(sheets: readonly Data[], keyData: Data, options: I
         warnings.push(`${place}, column "${column.name}": "${typed}" ${fault}, and counts as missing.`);
       }
     }
+    if (counts.valid === validBefore) warnings.push(`${name} holds no rating. Is it the copy that was filled in?`);
   }
   // In the key's order, so that the result does not depend on how a coder sorted the sheet.
   const order = new Map([...key.entries.values()].map((entry, i) => [entry.material_id, i]));

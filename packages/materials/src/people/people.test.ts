@@ -98,6 +98,13 @@ describe("sheets", () => {
     expect(() => importRatings([renamed("warmth (notes)")], key)).toThrow(/no column "warmth"/);
   });
 
+  it("name a sheet that nobody filled in", () => {
+    const blank = filled([], 1).map((row) => ({ ...row, warmth: null }));
+    expect(importRatings([filled([]), blank], key).warnings).toEqual([
+      expect.stringMatching(/^sheet 2 holds no rating/),
+    ]);
+  });
+
   it("refuse what would put a rating on the wrong text, or count it twice", () => {
     const rows = filled([]);
     const missorted = rows.map((row, i) => ({ ...row, text: rows.at(i - 1).text }));
