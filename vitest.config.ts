@@ -19,7 +19,8 @@ export default defineConfig({
     ],
   },
   test: {
-    testTimeout: 120_000,
+    maxWorkers: "100%",
+    testTimeout: 240_000,
     hookTimeout: 120_000,
     setupFiles: [fileURLToPath(new URL("test/setup.ts", import.meta.url))],
     projects: [

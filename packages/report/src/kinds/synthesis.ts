@@ -1,5 +1,4 @@
 import type { Quotation, Synthesis } from "@sondage/coding";
-import { counted } from "@sondage/core";
 import type { Block, Quotes } from "../document.ts";
 import { formatCount } from "../format.ts";
 
@@ -13,7 +12,7 @@ export function synthesisBlocks(
     const reach =
       personas === null
         ? "The model pointed to no text for this theme."
-        : `Voiced by ${formatCount(personas)} of ${counted(synthesis.n_personas, "person", "people")}.`;
+        : `Voiced by ${formatCount(personas)} of ${formatCount(synthesis.n_personas)}.`;
     const quotes = quotations.map((quotation) => ({ text: quotation.text, ...cite(quotation) }));
     return { type: "card", title: name, note: `${reach} ${description}`.trim(), blocks: [{ type: "quotes", quotes }] };
   });
