@@ -1,6 +1,6 @@
 import type { Column, Data, Table } from "./table.ts";
 
-/** Gathers one column cell by cell, holding each distinct value once. */
+/** Gathers one column cell by cell, holding each distinct text once. */
 export interface ColumnBuilder {
   /** Rows that are never set, and `null`, `undefined`, `NaN` or `""`, are missing. Objects and arrays become JSON. */
   set(row: number, cell: unknown): void;
@@ -8,41 +8,48 @@ export interface ColumnBuilder {
   finish(length: number): Column;
 }
 
-export function columnBuilder(name: string): ColumnBuilder {
-  const index = new Map<string | number, number>();
-  let codes = new Int32Array(64).fill(-1);
+/** A copy with room for `length` cells. The new ones are `missing`. */
+function resized<A extends Int32Array | Float64Array>(cells: A, length: number, missing: number): A {
+  const copy = new (cells.constructor as new (length: number) => A)(length);
+  copy.set(cells.subarray(0, length));
+  copy.fill(missing, cells.length);
+  return copy;
+}
 
-  function reserve(length: number): void {
-    if (length <= codes.length) return;
-    const grown = new Int32Array(Math.max(length, codes.length * 2)).fill(-1);
-    grown.set(codes);
-    codes = grown;
-  }
+export function columnBuilder(name: string): ColumnBuilder {
+  const index = new Map<string, number>();
+  let codes = new Int32Array(0);
+  // Numbers are kept apart from the texts: most are distinct, and looking each one up would be slow.
+  let values = new Float64Array(0);
 
   return {
     set(row, cell) {
       if (cell === null || cell === undefined || cell === "" || Number.isNaN(cell)) return;
-      const value = typeof cell === "string" || typeof cell === "number" ? cell : JSON.stringify(cell);
-      let code = index.get(value);
+      if (typeof cell === "number") {
+        if (row >= values.length) values = resized(values, 2 * row + 8, Number.NaN);
+        // Adding 0 turns -0 into 0.
+        values[row] = cell + 0;
+        return;
+      }
+      const text = typeof cell === "string" ? cell : JSON.stringify(cell);
+      let code = index.get(text);
       if (code === undefined) {
         code = index.size;
-        index.set(value, code);
+        index.set(text, code);
       }
-      reserve(row + 1);
+      if (row >= codes.length) codes = resized(codes, 2 * row + 8, -1);
       codes[row] = code;
     },
     finish(length) {
-      reserve(length);
-      const used = codes.slice(0, length);
-      const distinct = [...index.keys()];
-      if (distinct.every((value) => typeof value === "string"))
-        return { type: "text", name, codes: used, levels: distinct };
-      if (distinct.every((value) => typeof value === "number")) {
-        return { type: "number", name, values: new Float64Array(used).map((code) => distinct[code] ?? Number.NaN) };
-      }
+      const levels = [...index.keys()];
+      if (values.length === 0) return { type: "text", name, codes: resized(codes, length, -1), levels };
+      if (levels.length === 0) return { type: "number", name, values: resized(values, length, Number.NaN) };
       // In a mixed column, 1 and "1" are the same level.
       const text = columnBuilder(name);
-      for (const [row, code] of used.entries()) text.set(row, distinct[code]?.toString());
+      for (let row = 0; row < length; row++) {
+        const value = values[row] ?? Number.NaN;
+        text.set(row, Number.isNaN(value) ? levels[codes[row] ?? -1] : String(value));
+      }
       return text.finish(length);
     },
   };
