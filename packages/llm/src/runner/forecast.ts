@@ -10,6 +10,7 @@ import type { RunState } from "./state.ts";
 import type { Forecast, ForecastFigures, PlannedCall } from "./summary.ts";
 
 const KEPT_REQUESTS = 50;
+const KEPT_COUNTS = 2000;
 /** Tokenisers differ by about this much on English. */
 const INPUT_MARGIN = 1.25;
 
@@ -29,6 +30,7 @@ function add(a: ForecastFigures, b: ForecastFigures): ForecastFigures {
 export class Forecaster {
   private readonly byModel = new Map<Model, ForecastFigures>();
   private readonly requests: PlannedCall[] = [];
+  private readonly counts = new Map<string, number>();
 
   constructor(
     private readonly state: RunState,
@@ -36,10 +38,17 @@ export class Forecaster {
     private readonly batch: boolean,
   ) {}
 
+  /** Personas, questions and earlier turns recur from call to call, so their counts are remembered. */
+  private readonly tokensIn = (text: string): number => {
+    if (this.counts.size >= KEPT_COUNTS) this.counts.clear();
+    if (!this.counts.has(text)) this.counts.set(text, this.countTokens(text));
+    return this.counts.get(text)!;
+  };
+
   standIn(call: Call, { model, request: asked }: Pending): Reply {
     const { request, notes } = fit(model, asked);
     const reply = demoReply({ ...call, request }, model);
-    const input_tokens = likelyInputTokens(request, this.countTokens);
+    const input_tokens = likelyInputTokens(request, this.tokensIn);
     const output_tokens = Math.min(outputLimit(request), this.countTokens(reply.text));
     const batch = this.batch && request.kind === "chat";
     const most = { input_tokens: input_tokens * INPUT_MARGIN, output_tokens: outputLimit(request) };
