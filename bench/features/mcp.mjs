@@ -34,7 +34,7 @@ async function connect() {
 export async function measure([name, given]) {
   server ??= await connect();
   const before = await server.usage();
-  if (!name) return before;
+  if (!name) return { ms: before.ms };
   const result = await server.client.callTool({ name, arguments: given }, { timeout: PATIENCE_MS });
   if (result.isError) throw new Error(result.content[0].text);
   return { ms: (await server.usage()).ms - before.ms };

@@ -40,7 +40,9 @@ export function usageIn(errors) {
 
 /** A whole command, start-up included, with its peak memory. */
 export async function measureCommand(line) {
-  const child = spawn(process.execPath, measuredArgs(line), { env: process.env, stdio: ["ignore", "ignore", "pipe"] });
+  // On Linux a child's peak starts at its parent's size, so a small shell stands between them.
+  const args = ["-c", '"$@"; exit $?', "sh", process.execPath, ...measuredArgs(line)];
+  const child = spawn("sh", args, { env: process.env, stdio: ["ignore", "ignore", "pipe"] });
   const [errors, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
   if (status !== 0) throw new Error(`"sondage ${line}" ended with status ${status}:\n${errors}`);
   return usageIn(errors);
