@@ -60,7 +60,11 @@ async function tab(page, url) {
 
     async upload(button, name, text) {
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(button)]);
+      const answered = page.waitForResponse((response) => response.request().method() === "POST");
       await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+      // The form moves as the upload ends, and a click made just then would miss its button.
+      await answered;
+      await page.getByText("Uploading…").waitFor({ state: "hidden" });
     },
 
     /** Clean under axe, and no wider than the window: on a laptop in light, and on a phone in dark. */

@@ -88,6 +88,8 @@ test("a panel comes from uploaded microdata or a pack, and two seeds are compare
   await press("Your data");
   await field("Microdata file").click();
   await studio.upload("Upload", "my people.csv", "job;region\nnurse;north\nbaker;south\nclerk;north\n");
+  await eventually(() => studio.read("s.json")).toMatch(/"data": "my.people.csv"/);
+  await see("Saved");
   await press("Add column");
   await eventually(() => studio.page.locator("datalist option[value=region]").count()).toBeGreaterThan(0);
   await field("Column 1").fill("job");
