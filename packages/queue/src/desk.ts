@@ -21,7 +21,8 @@ const GAIN = 2;
 const INBOX_SECONDS = 600;
 /** A worker that has died is noticed by the others within about ten seconds. */
 const LOCKS = { lockDuration: 6000, lockRenewTime: 2000, stalledInterval: 2000, maxStalledCount: 100 };
-const REST = { firstMs: 25, longestMs: 2000 };
+/** A rest outlasts the wait between a run's first probes, so that another worker gets one before the run gives up. */
+const REST = { firstMs: 150, longestMs: 3000 };
 const SERVER_FAULTS: Fault["kind"][] = ["network", "server", "overloaded"];
 
 /** A worker's work for one provider. It takes as many jobs at once as that provider's server shows it can use. */
@@ -44,7 +45,7 @@ export class Desk {
   }
 
   private get room(): number {
-    return Math.min(this.options.maxConcurrent, this.window.size);
+    return this.failures > 1 ? 1 : Math.min(this.options.maxConcurrent, this.window.size);
   }
 
   callOff(attempt: string): void {
