@@ -98,6 +98,10 @@ export interface ModelInfo {
   embeds?: false;
 }
 
+/** `provider:id`, or just the id where it repeats its provider, as `demo` does. */
+export const modelName = ({ provider, model }: Pick<ModelInfo, "provider" | "model">): string =>
+  provider === model ? model : `${provider}:${model}`;
+
 /** All that a workflow sees of providers, retries, budgets, batches and storage. */
 export interface Runner {
   /**

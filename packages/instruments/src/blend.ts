@@ -1,9 +1,3 @@
-import type { Response } from "./response.ts";
-
-/** The name under which a row's model is reported. */
-export const modelNameOf = ({ provider, model }: Pick<Response, "provider" | "model">): string =>
-  provider === model ? model : `${provider}:${model}`;
-
 /**
  * What an answer of each model counts for, beside its persona's weight. `totals` are the summed weights of the models'
  * valid answers. In a blend those together count for the model's weight, so one that often fails keeps its part, and

@@ -1,4 +1,4 @@
-import { counted, type Request } from "@sondage/core";
+import { counted, modelName, type Request } from "@sondage/core";
 import type { ModelUse } from "@sondage/llm";
 import type { Block, Section } from "./document.ts";
 import { formatCount } from "./format.ts";
@@ -52,13 +52,11 @@ export interface MethodsItem {
   ask: string | null;
 }
 
-const nameOf = ({ provider, model }: ModelUse): string => (provider === model ? model : `${provider}:${model}`);
-
 function modelText(use: ModelUse): string {
   const days = [...new Set([use.first, use.last].map((time) => time.slice(0, 10)))];
   const when = days.length === 1 ? `on ${days[0]}` : `from ${days.join(" to ")}`;
   const served = use.served_models.length > 0 ? `, served as ${use.served_models.join(" and ")},` : "";
-  return `${nameOf(use)}${served} gave ${counted(use.calls, "reply", "replies")} ${when} (UTC).`;
+  return `${modelName(use)}${served} gave ${counted(use.calls, "reply", "replies")} ${when} (UTC).`;
 }
 
 const ACCESS: Record<Access, string> = {
@@ -68,8 +66,8 @@ const ACCESS: Record<Access, string> = {
 };
 
 function accessText(use: ModelUse, access: MethodsFacts["access"]): string {
-  if (use.provider === "demo") return `${nameOf(use)} is a simulation within Sondage, and no language model.`;
-  return `${nameOf(use)} was called ${ACCESS[access[use.provider] ?? "custom"]}.`;
+  if (use.provider === "demo") return `${modelName(use)} is a simulation within Sondage, and no language model.`;
+  return `${modelName(use)} was called ${ACCESS[access[use.provider] ?? "custom"]}.`;
 }
 
 function valuesText(values: (string | number | null)[]): string {
@@ -81,9 +79,9 @@ function valuesText(values: (string | number | null)[]): string {
 
 function settingsText(use: ModelUse): string {
   const sent = Object.entries(use.settings).map(([name, values]) => `${name} ${valuesText(values)}`);
-  if (sent.length === 0) return `No setting was sent to ${nameOf(use)}.`;
+  if (sent.length === 0) return `No setting was sent to ${modelName(use)}.`;
   const rest = use.settings.temperature ? "Other settings" : "The temperature and other settings";
-  return `Sent to ${nameOf(use)}: ${sent.join("; ")}. ${rest} were left at the provider's defaults.`;
+  return `Sent to ${modelName(use)}: ${sent.join("; ")}. ${rest} were left at the provider's defaults.`;
 }
 
 function dataText(data: HumanData[]): string {

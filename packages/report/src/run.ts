@@ -1,4 +1,4 @@
-import { type Counts, type Request, type Settings, statuses } from "@sondage/core";
+import { type Counts, modelName, type Request, type Settings, statuses } from "@sondage/core";
 import type { UsageFigures, UsageReport } from "@sondage/llm";
 import type { Block, Grid, Report, Section, Verdict } from "./document.ts";
 import { formatCost, formatCount } from "./format.ts";
@@ -49,9 +49,7 @@ function usageTable(usage: UsageReport): Grid {
     ),
     costText(each),
   ];
-  const rows = usage.by_model.map((each) =>
-    row(each.provider === each.model ? each.model : `${each.provider}:${each.model}`, each),
-  );
+  const rows = usage.by_model.map((each) => row(modelName(each), each));
   return {
     type: "table",
     columns: ["Model", "Calls", "Input tokens", "of which cached", "Output tokens", "of which reasoning", "Cost"],

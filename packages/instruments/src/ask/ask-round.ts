@@ -99,7 +99,7 @@ export function roundAsker(
   round: Round,
   session: Session,
 ): { width: number; ask(respondent: Respondent): Promise<Response[]> } {
-  const declared = pagesOf(session.questionsIn.get(round)!, session.plan);
+  const declared = pagesOf(session.plan.questionsIn.get(round)!, session.plan);
   const shuffled = isShuffled(round);
 
   async function ask(respondent: Respondent): Promise<Response[]> {

@@ -19,7 +19,7 @@ export function mostCalls(instrument: Instrument, interviews: number): number {
   const readings = plan.spec.synthesis && plan.rounds.length > 1 ? 2 : 1;
 
   function callsIn(round: Round): number {
-    const questions = plan.questions.filter((question) => question.unit.block.round === round);
+    const questions = plan.questionsIn.get(round)!;
     // Shuffling can part items that would share a request.
     const pages = pagesOf(questions, isShuffled(round) ? { ...plan, spec: {} } : plan).length;
     const tones = new Set(questions.flatMap((question) => [...question.tones])).size;
@@ -42,7 +42,7 @@ export function mostCalls(instrument: Instrument, interviews: number): number {
 export function mostAttempts(instrument: Instrument): number {
   const plan = planOf(instrument);
   const alone = plan.rounds.map((round) => {
-    const questions = plan.questions.filter((question) => question.unit.block.round === round);
+    const questions = plan.questionsIn.get(round)!;
     const pages = pagesOf(questions, plan);
     return pages.filter((page) => page.length > 1).flat().length / Math.max(1, pages.length);
   });

@@ -69,7 +69,7 @@ export async function* interview(
   for (const round of plan.rounds.filter((each) => !asked.has(each))) {
     const status = waiting?.has(round) ? "pending" : "skipped";
     for (const respondent of respondents) {
-      for (const question of session.questionsIn.get(round)!) yield blankRow(question, status, respondent, session);
+      for (const question of plan.questionsIn.get(round)!) yield blankRow(question, status, respondent, session);
     }
   }
   if (!plan.spec.synthesis || waiting) return;

@@ -1,13 +1,12 @@
 import { askUsable, range } from "@sondage/core";
-import { menuOf } from "../parse/menu.ts";
+import { menuOf, plainOption } from "../parse/menu.ts";
 import { readOne } from "../parse/options.ts";
 import { type Sentiment, sentiments } from "../spec/condition.ts";
 import { envelopeOf } from "./envelope.ts";
 import type { Respondent } from "./respondent.ts";
 import type { Session } from "./session.ts";
 
-const PLAIN = { score: null, pinned: false, exclusive: false, specify: false };
-const offers = sentiments.map((label) => ({ text: label, option: { label, ...PLAIN } }));
+const offers = sentiments.map((label) => ({ text: label, option: plainOption(label) }));
 const menu = menuOf(offers, range(offers.length), false);
 const envelope = envelopeOf({ type: "string", enum: [...sentiments] });
 

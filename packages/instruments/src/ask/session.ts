@@ -1,6 +1,6 @@
 import type { CodingPrompts, Synthesis } from "@sondage/coding";
 import { InputError, type Key, type Persona, type Runner, type Tailor } from "@sondage/core";
-import type { Plan, Question, Round } from "../plan/types.ts";
+import type { Plan } from "../plan/types.ts";
 import { type InstrumentPrompts, type Say, sayWith } from "../prompts.ts";
 
 /** Who answers on which model, and how often. */
@@ -52,7 +52,6 @@ export interface Session {
   say: Say;
   /** The start of every call's key. */
   key: Key;
-  questionsIn: Map<Round, Question[]>;
   /** The latest synthesis, which later rounds may quote. */
   findings: Synthesis | null;
 }
@@ -63,14 +62,12 @@ export function sessionOf(plan: Plan, runner: Runner, options: InterviewOptions)
     const remedy = "Name a model such as openai:text-embedding-3-small.";
     throw new InputError(`The embedding_model "${embedding_model}" has a provider with no embeddings. ${remedy}`);
   }
-  const within = (round: Round) => plan.questions.filter((question) => question.unit.block.round === round);
   return {
     plan,
     runner,
     options,
     say: sayWith({ ...options.prompts, ...(system_prompt && { system: system_prompt }) }),
     key: [options.seed, ...(options.key ?? [])],
-    questionsIn: new Map(plan.rounds.map((round) => [round, within(round)])),
     findings: null,
   };
 }

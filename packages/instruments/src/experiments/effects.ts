@@ -1,6 +1,5 @@
-import { type Analysis, type Estimate, grouping } from "@sondage/core";
+import { type Analysis, type Estimate, grouping, modelName } from "@sondage/core";
 import type { EstimateFields } from "@sondage/stats";
-import { modelNameOf } from "../blend.ts";
 import { codesOf } from "../codes.ts";
 import type { Measure } from "../items/item-type.ts";
 import { planOf } from "../plan/plan.ts";
@@ -78,7 +77,7 @@ function outcomeEstimates(question: Question, rows: Response[], split: Splitter,
       answered,
       factors.map(([name]) => name),
     );
-    const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelNameOf(row))) : answered;
+    const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelName(row))) : answered;
     const trial = trialOf(members, experiment, factors);
     return measures.map((measure) => {
       const base = baseOf(measure, question);

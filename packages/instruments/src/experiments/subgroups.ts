@@ -1,5 +1,4 @@
-import { InputError, type Panel, range, suggest } from "@sondage/core";
-import { modelNameOf } from "../blend.ts";
+import { InputError, modelName, type Panel, range, suggest } from "@sondage/core";
 import { interner } from "../codes.ts";
 import type { Response } from "../response.ts";
 import { breakdownsOf } from "../summary/subgroups.ts";
@@ -36,7 +35,7 @@ export function splitterOf({ panel, by = [] }: BreakdownOptions, factors: [strin
   function levelOf(row: Response, name: string): string | undefined {
     const breakdown = breakdowns.get(name);
     if (breakdown) return breakdown.levels[breakdown.codes[places.get(row.persona_id)!]!];
-    return name === "model" ? modelNameOf(row) : row.assignment?.[name];
+    return name === "model" ? modelName(row) : row.assignment?.[name];
   }
 
   return (rows, name) => {

@@ -1,5 +1,5 @@
-import { groupBy, range } from "@sondage/core";
-import { blendScales, modelNameOf } from "../blend.ts";
+import { groupBy, modelName, range } from "@sondage/core";
+import { blendScales } from "../blend.ts";
 import type { Response } from "../response.ts";
 
 /**
@@ -10,7 +10,7 @@ export function answerWeights(rows: readonly Response[]): Float64Array {
   const weights = Float64Array.from(rows, (row) => row.weight);
   if (rows.every((row) => row.model_weight === undefined)) return weights;
   for (const arm of groupBy(range(rows.length), (index) => rows[index]!.assignment?.arm).values()) {
-    const models = [...groupBy(arm, (index) => modelNameOf(rows[index]!)).values()];
+    const models = [...groupBy(arm, (index) => modelName(rows[index]!)).values()];
     const scales = blendScales(
       models.map((own) => own.map((index) => rows[index]!.model_weight).find(Boolean) ?? null),
       models.map((own) => own.reduce((sum, index) => sum + weights[index]!, 0)),
@@ -26,7 +26,7 @@ export function oneSidedModels(rows: readonly Response[], factors: readonly stri
   const levelsIn = (own: readonly Response[]) =>
     factors.reduce((sum, factor) => sum + new Set(own.map((row) => row.assignment?.[factor])).size, 0);
   const all = levelsIn(blended);
-  const models = [...groupBy(blended, modelNameOf)];
+  const models = [...groupBy(blended, modelName)];
   const lacking = models.filter(([, own]) => levelsIn(own) < all).map(([name]) => name);
   return lacking.length < models.length ? lacking : [];
 }

@@ -11,6 +11,15 @@ export interface Option {
   specify: boolean;
 }
 
+/** An option that has nothing but its label. */
+export const plainOption = (label: string): Option => ({
+  label,
+  score: null,
+  pinned: false,
+  exclusive: false,
+  specify: false,
+});
+
 /** An option with whatever was piped into it. */
 export interface Offer {
   option: Option;

@@ -1,5 +1,5 @@
 import { fold, placeholders } from "@sondage/core";
-import type { Offer } from "../parse/menu.ts";
+import { type Offer, plainOption } from "../parse/menu.ts";
 import { compileRule } from "./conditions.ts";
 import { stimulusOf } from "./experiments.ts";
 import { fail } from "./fail.ts";
@@ -53,8 +53,6 @@ function selectedIn({ answer }: Recorded): string[] {
   return value ? Object.entries(value).flatMap(([label, amount]) => (amount > 0 ? label : [])) : [response!];
 }
 
-const PLAIN = { score: null, pinned: false, exclusive: false, specify: false };
-
 function compileCarried(linker: Linker): ((scope: Scope) => Offer[]) | undefined {
   const { item, path, options } = linker.slot;
   if (!item.options_from) return undefined;
@@ -74,7 +72,7 @@ function compileCarried(linker: Linker): ((scope: Scope) => Offer[]) | undefined
     return shown
       .filter((label) => which === "shown" || selected.includes(label) === (which === "selected"))
       .filter((label) => carried.has(label) || !known.has(label))
-      .map((label) => ({ option: carried.get(label) ?? { ...PLAIN, label }, text: pipedOption(label, recorded) }));
+      .map((label) => ({ option: carried.get(label) ?? plainOption(label), text: pipedOption(label, recorded) }));
   };
 }
 

@@ -1,4 +1,4 @@
-import { checked, checkTemplate, within } from "@sondage/core";
+import { checked, checkTemplate, groupBy, within } from "@sondage/core";
 import { type Instrument, instrumentSchema } from "../spec/instrument.ts";
 import type { Elicit } from "../spec/item.ts";
 import { allOf, compileRule } from "./conditions.ts";
@@ -36,7 +36,8 @@ export function planOf(given: Instrument): Plan {
   const { attributes, quoting, later } = survey;
   const experiments = [...outline.experiments.values()];
   const remembers = questions.some((question) => question.memory.length > 0);
-  return { spec, rounds, questions, experiments, attributes, later, remembers, quoting, warnings };
+  const questionsIn = groupBy(questions, (question) => question.unit.block.round);
+  return { spec, rounds, questions, questionsIn, experiments, attributes, later, remembers, quoting, warnings };
 }
 
 const linkerFor = (slot: Slot, survey: Survey): Linker => ({

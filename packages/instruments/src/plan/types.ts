@@ -163,6 +163,7 @@ export interface Plan {
   spec: Instrument;
   rounds: Round[];
   questions: Question[];
+  questionsIn: Map<Round, Question[]>;
   experiments: Experiment[];
   attributes: AttributeUse[];
   /** The rounds that can come after each one. */

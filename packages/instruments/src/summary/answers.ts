@@ -1,6 +1,5 @@
-import { type Counts, countStatuses, InputError, type Panel, type Persona, suggest } from "@sondage/core";
+import { type Counts, countStatuses, InputError, modelName, type Panel, type Persona, suggest } from "@sondage/core";
 import { type SampleDesign, sampleDesign } from "@sondage/stats";
-import { modelNameOf } from "../blend.ts";
 import { codesOf, interner } from "../codes.ts";
 import { planOf } from "../plan/plan.ts";
 import type { Plan, Question } from "../plan/types.ts";
@@ -87,7 +86,7 @@ export function collectAnswers(responses: Iterable<Response>, instrument: Instru
   }
 
   function modelOf(row: Response): number {
-    const name = modelNameOf(row);
+    const name = modelName(row);
     if (!modelPlaces.has(name)) {
       modelPlaces.set(name, answers.models.push({ name, weight: null, counts: countStatuses([]) }) - 1);
     }

@@ -40,8 +40,7 @@ function* domainsOf(
 const QUARTILES = { "Lower quartile": 0.25, Median: 0.5, "Upper quartile": 0.75 };
 
 /** Typed numbers are often skewed, so their mean is not enough. */
-function quartiles(valid: ValidAnswer[], answers: SurveyAnswers) {
-  const mean = meanOver(valid, answers);
+function quartiles(valid: ValidAnswer[], answers: SurveyAnswers, mean: ReturnType<typeof meanOver>) {
   const factors = blendFactors(valid, answers);
   const points = valid.map(({ answer, persona, model }) => ({
     value: answer.score!,
@@ -69,7 +68,12 @@ function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Bre
     if (type.shape !== "number") return means;
     return [
       ...means,
-      ...quartiles(valid, answers).map((fields) => ({ quantity: "quantile", term: id, ...grouping(by), ...fields })),
+      ...quartiles(valid, answers, mean).map((fields) => ({
+        quantity: "quantile",
+        term: id,
+        ...grouping(by),
+        ...fields,
+      })),
     ];
   });
 }

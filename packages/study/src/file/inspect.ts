@@ -1,8 +1,6 @@
-import { isInputError, type JsonSchema, type Panel } from "@sondage/core";
+import { isInputError, type Panel } from "@sondage/core";
 import type { CatalogOptions, PlannedCall } from "@sondage/llm";
 import { type Composition, panelComposition } from "@sondage/panels";
-import { z } from "zod";
-import { loadKind } from "../kinds/index.ts";
 import type { PanelPlan } from "../panel.ts";
 import { forecastStudy } from "../run/forecast.ts";
 import { resolveStudy } from "../run/resolve.ts";
@@ -12,12 +10,6 @@ import { readStudy, type Study, type StudyOptions } from "./study.ts";
 const PREVIEWED_CALLS = 12;
 /** A preview stops looking after this many calls, so that it stays quick in a large study. */
 const SEARCHED_CALLS = 30_000;
-
-/** What a kind's file may hold, for an editor. */
-export async function describeKind(name: string): Promise<{ label: string; schema: JsonSchema }> {
-  const { label, schema } = await loadKind(name);
-  return { label, schema: z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) };
-}
 
 export interface Inspection {
   /** A fault in another file has an empty path, and a message that names that file. */

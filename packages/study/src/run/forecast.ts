@@ -73,9 +73,9 @@ export async function rehearse(
     await runner.close();
   }
   const { forecast, progress, warnings } = runner.summary();
-  const most =
-    Math.ceil(kind.maxCalls(study.plan) * (kind.maxAttempts?.(study.plan) ?? MAX_ATTEMPTS)) - progress.replayed;
-  const longest = kind.maxCalls(study.plan) - progress.replayed;
+  const firstCalls = kind.maxCalls(study.plan);
+  const most = Math.ceil(firstCalls * (kind.maxAttempts?.(study.plan) ?? MAX_ATTEMPTS)) - progress.replayed;
+  const longest = firstCalls - progress.replayed;
   const tookShortPath = forecast!.calls > 0 && longest > 2 * forecast!.calls;
   const shortPath =
     `The answers decide how much is asked, and the stand-in ones take a short path. A real model may make up to ` +

@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { InputError, isInputError } from "@sondage/core";
+import { InputError, isInputError, modelName } from "@sondage/core";
 import type { Journal, OpenRunner, RunnerOptions } from "@sondage/llm";
 import { locate } from "../file/document.ts";
 import type { Study } from "../file/study.ts";
@@ -62,9 +62,7 @@ export function runnerOptions(
 /** The pins that this study runs under in this journal, or the refusal. */
 export function pin(kind: Kind, study: Resolved, runner: OpenRunner, journal: Journal, folder: string): Pins {
   const names = [study.model, ...kind.models(study.plan)].map((name) => runner.describe(name));
-  const models = [
-    ...new Set(names.map(({ provider, model }) => (provider === model ? model : `${provider}:${model}`))),
-  ];
+  const models = [...new Set(names.map(modelName))];
   const { title, seed } = study;
   const started_at = new Date().toISOString();
   return pinsFor(journal, { kind: study.kind, title, seed, models, prompts: kind.prompts, started_at }, folder);

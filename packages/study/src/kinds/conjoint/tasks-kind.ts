@@ -5,6 +5,7 @@ import {
   countStatuses,
   InputError,
   isInputError,
+  modelName,
   type Panel,
   type Row,
   suggest,
@@ -121,7 +122,7 @@ function forAnalysis(answer: Response, { models = {} }: TaskStudy): Response {
   const total = Object.values(models).reduce((sum, each) => sum + each, 0);
   return {
     ...answer,
-    model: provider === model ? model : `${provider}:${model}`,
+    model: modelName({ provider, model }),
     weight: model_weight === undefined ? weight : (weight * model_weight) / total,
   };
 }
