@@ -1,14 +1,17 @@
-import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rowsOf } from "@sondage/core";
 import fc from "fast-check";
 import { strToU8, unzipSync, zipSync } from "fflate";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { expectOnlyClearRefusals } from "../test/damage.ts";
 import { parseTable, readDataset, readTable, writeTable, writeWorkbook } from "./index.ts";
 
-const scratch = (name) => join(mkdtempSync(join(tmpdir(), "tables-")), name);
+const root = mkdtempSync(join(tmpdir(), "tables-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+const scratch = (name) => join(mkdtempSync(join(root, "case-")), name);
 const rowsIn = async (path, options?) => [...rowsOf(await readTable(path, options))];
 
 async function written(name, data, options?) {

@@ -1,12 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rowsOf } from "@sondage/core";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { readDataset, readTable, writeTable } from "./index.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "tables-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
 const inR = (code) =>
   execFileSync("Rscript", ["-e", code], { cwd: folder, encoding: "utf8", env: { ...process.env, LC_ALL: "C.UTF-8" } });
 
