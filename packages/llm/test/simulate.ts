@@ -6,15 +6,15 @@ const RETRY_DELAY_MS = 100;
 const MAX_CONCURRENT = 512;
 const SIGMA = 0.5;
 
-/** A limit that refills steadily, or with `windowMs` all at once. */
-function bucket({ perSecond, burst = perSecond, resource = "requests", headers = true, windowMs }) {
+/** A limit that refills steadily, or with `windowMs` all at once. A call draws `counted` times what we reckon. */
+function bucket({ perSecond, burst = perSecond, resource = "requests", headers = true, windowMs, counted = 1 }) {
   let [level, levelAt] = [burst, 0];
   return (need, now) => {
     if (!windowMs) level = Math.min(burst, level + ((now - levelAt) * perSecond) / 1000);
     else if (Math.floor(now / windowMs) > Math.floor(levelAt / windowMs)) level = burst;
     levelAt = now;
-    const allowed = level >= need[resource];
-    if (allowed) level -= need[resource];
+    const allowed = level >= counted * need[resource];
+    if (allowed) level -= counted * need[resource];
     const reset_ms = windowMs ? windowMs - (now % windowMs) : ((burst - level) / perSecond) * 1000;
     return {
       fault: allowed ? undefined : { kind: "rate", retry_after_ms: windowMs ? reset_ms : 1000 },
@@ -25,7 +25,8 @@ function bucket({ perSecond, burst = perSecond, resource = "requests", headers =
 
 /**
  * Paces calls to an imaginary server on a clock of its own, so that minutes take milliseconds and a busy machine
- * changes nothing. Each trip over the network takes up to `jitterMs`, which puts calls out of order.
+ * changes nothing. Each trip over the network takes up to `jitterMs`, which puts calls out of order. So does
+ * `connectMs`, the wait of a call that finds no open connection free.
  */
 export function simulate(server, seed) {
   const { calls = 2000, medianMs = 300, jitterMs = 4, errorShare = 0, slots = MAX_CONCURRENT, limit } = server;
@@ -36,6 +37,7 @@ export function simulate(server, seed) {
   const agenda = new Map();
   const result = { answered: 0, refused: 0, mostInFlight: 0, tokens: 0 };
   let now = 0;
+  let connections = 0;
 
   function after(ms, act) {
     const time = now + 1 + Math.floor(ms);
@@ -47,7 +49,8 @@ export function simulate(server, seed) {
     if (fault) return respond({ fault, allowances });
     const slot = freeAt.indexOf(Math.min(...freeAt));
     freeAt[slot] = Math.max(now, freeAt[slot]) + medianMs * Math.exp(SIGMA * normalDraw(random));
-    const outcome = random() < errorShare ? { fault: { kind: "server" } } : { answer: { finish: "stop" } };
+    const answer = { finish: "stop", usage: { input_tokens: need.input_tokens * (limit?.counted ?? 1) } };
+    const outcome = random() < errorShare ? { fault: { kind: "server" } } : { answer };
     after(freeAt[slot] - now, () => respond({ ...outcome, allowances }));
   }
 
@@ -61,7 +64,11 @@ export function simulate(server, seed) {
       after(delay, () => ask(need, failures + 1));
     }
     const travel = (act) => after(jitterMs * random(), act);
-    const send = (ticket) => travel(() => serve(need, (delivery) => travel(() => settle(ticket, delivery))));
+    function send(ticket) {
+      const connecting = lane.flying.size > connections ? (server.connectMs ?? 0) : 0;
+      connections = Math.max(connections, lane.flying.size);
+      after(connecting + jitterMs * random(), () => serve(need, (delivery) => travel(() => settle(ticket, delivery))));
+    }
     lane.join([{ need, retry: failures > 0, continues: false, timeouts: 0 }, send]);
   }
 
@@ -78,7 +85,7 @@ export function simulate(server, seed) {
   }
 
   const meanMs = medianMs * Math.exp(SIGMA ** 2 / 2);
-  const needed = (limit?.resource === "tokens" ? result.tokens : calls) / (1 - errorShare);
+  const needed = (limit?.resource === "tokens" ? result.tokens * (limit.counted ?? 1) : calls) / (1 - errorShare);
   const allowedMs = limit ? (1000 * (needed - (limit.burst ?? limit.perSecond))) / limit.perSecond + meanMs : 0;
   return { ...result, timesIdeal: now / Math.max(allowedMs, (calls * meanMs) / slots) };
 }

@@ -20,10 +20,18 @@ test.each([
   { limit: { perSecond: 500 / 60, burst: 500 }, calls: 1000, medianMs: 800 },
   { limit: { perSecond: 100, burst: 6000, resource: "tokens" }, calls: 60 },
   { limit: { perSecond: 3000, burst: 180_000, resource: "tokens" }, calls: 1000, medianMs: 800 },
+  { limit: { perSecond: 3000, burst: 180_000, resource: "tokens", counted: 0.3 }, calls: 3000, medianMs: 800 },
+  { limit: { perSecond: 3000, burst: 180_000, resource: "tokens", counted: 1.3 }, calls: 1000, medianMs: 800 },
+  { limit: { perSecond: 100 }, connectMs: 200 },
 ])("a stated allowance is used up and seldom passed: %j", (server) => {
   const { timesIdeal, refused } = pace(server);
   expect(timesIdeal).toBeLessThanOrEqual(1.15);
   expect(refused).toBeLessThanOrEqual(40);
+});
+
+test.each([100, 200, 400])("calls that overtake others, which take %i ms to connect, are not refused", (connectMs) => {
+  const limit = { perSecond: 6000, burst: 12_000, resource: "tokens", counted: 0.7 };
+  expect(pace({ limit, calls: 80, medianMs: 50, connectMs }).refused).toBe(0);
 });
 
 // Its headers look like those of a steady refill, so the end of each window is found by a few refusals.

@@ -1,4 +1,4 @@
-import type { Delivery, Fault, Resource } from "../wire/transport.ts";
+import type { Answer, Delivery, Fault, Resource } from "../wire/transport.ts";
 import { Health } from "./health.ts";
 import { Meter } from "./meter.ts";
 import { Throttle } from "./throttle.ts";
@@ -21,6 +21,8 @@ export interface Applicant {
 export interface Ticket extends Applicant {
   controller: AbortController;
   at: number;
+  /** Its need, as the provider is expected to count it. */
+  draws: Need;
   /** The lane's running totals, and the calls in flight, with this one counted. */
   drawn: Need;
   inFlight: number;
@@ -51,6 +53,8 @@ export class Lane {
   private readonly throttle = new Throttle();
   private readonly meters = new Map<Resource, Meter>();
   private readonly drawn: Need = { requests: 0, tokens: 0, input_tokens: 0, output_tokens: 0 };
+  /** The input tokens of the calls that were answered, by our reckoning and by the provider's. */
+  private readonly input = { reckoned: 1, counted: 1 };
   private pausedUntil = 0;
   private slowestMs = 0;
   private longestInput = 1;
@@ -76,10 +80,17 @@ export class Lane {
     const next = this.queue()[0];
     if (!next || this.flying.size >= this.room(now)) return Number.POSITIVE_INFINITY;
     let wait = Math.max(this.pausedUntil - now, this.throttle.wait(now), this.window.wait(this.flying.size, now));
+    const draws = this.drawsOf(next[0].need);
     for (const [resource, meter] of this.meters) {
-      wait = Math.max(wait, meter.wait(next[0].need[resource], now, this.flying.size === 0));
+      wait = Math.max(wait, meter.wait(draws[resource], now, this.flying.size === 0));
     }
     return wait;
+  }
+
+  /** A provider may count more than we do: its tokeniser differs, and it adds a schema and instructions of its own. */
+  private drawsOf(need: Need): Need {
+    const more = need.input_tokens * (this.input.counted / this.input.reckoned - 1);
+    return more > 0 ? { ...need, tokens: need.tokens + more, input_tokens: need.input_tokens + more } : need;
   }
 
   private room(now: number): number {
@@ -90,9 +101,10 @@ export class Lane {
 
   admit(now: number): void {
     const [applicant, resolve] = this.queue().shift()!;
+    const draws = this.drawsOf(applicant.need);
     for (const resource of Object.keys(this.drawn) as Resource[]) {
-      this.drawn[resource] += applicant.need[resource];
-      this.meters.get(resource)?.draw(applicant.need[resource], now);
+      this.drawn[resource] += draws[resource];
+      this.meters.get(resource)?.draw(draws[resource], now);
     }
     this.throttle.sent(now);
     this.window.sent(this.flying.size + 1, now);
@@ -100,6 +112,7 @@ export class Lane {
       ...applicant,
       controller: new AbortController(),
       at: now,
+      draws,
       drawn: { ...this.drawn },
       inFlight: this.flying.size + 1,
       probe: this.health.probing,
@@ -141,11 +154,11 @@ export class Lane {
   learn(ticket: Ticket, delivery: Delivery, now: number): void {
     const fault = "fault" in delivery ? delivery.fault : undefined;
     let exhausted = false;
-    if (fault?.kind === "rate") for (const [resource, meter] of this.meters) meter.refused(ticket.need[resource]);
+    if (fault?.kind === "rate") for (const [resource, meter] of this.meters) meter.refused(ticket.draws[resource]);
     for (const allowance of delivery.allowances ?? []) {
       const { resource } = allowance;
       if (!this.meters.has(resource)) this.meters.set(resource, new Meter());
-      const amount = ticket.need[resource];
+      const amount = ticket.draws[resource];
       const call = { at: ticket.at, drawn: ticket.drawn[resource], amount };
       this.meters.get(resource)!.read(allowance, call, this.drawn[resource], now);
       if (resource === "requests" && ticket.probe) this.window.invited(allowance.remaining);
@@ -153,10 +166,13 @@ export class Lane {
     }
     if (fault) this.failed(ticket, fault, exhausted, now);
     // A rejection is instant, and says nothing of how the model is doing.
-    else if ("answer" in delivery && delivery.answer.finish !== "rejected") this.answered(ticket, now - ticket.at);
+    else if ("answer" in delivery && delivery.answer.finish !== "rejected") this.answered(ticket, delivery.answer, now);
   }
 
-  private answered({ need, inFlight, at, probe }: Ticket, latencyMs: number): void {
+  private answered({ need, inFlight, at, probe }: Ticket, { usage }: Answer, now: number): void {
+    const latencyMs = now - at;
+    this.input.reckoned += need.input_tokens;
+    this.input.counted += usage.input_tokens ?? need.input_tokens;
     this.answeredAsOf = Math.max(this.answeredAsOf, at);
     this.trouble = undefined;
     this.health.answered();

@@ -7,6 +7,8 @@ interface Reading {
 }
 
 const SHORTEST_SPAN_MS = 250;
+/** A call on an open connection overtakes those that are still connecting, by up to about this long. */
+const OVERTAKING_MS = 500;
 const MINUTE_MS = 60_000;
 /** Calls reach a server slightly out of order, so a little is left in the bucket: this share, or this many calls. */
 const RESERVE_SHARE = 0.1;
@@ -25,6 +27,8 @@ export class Meter {
   /** Per millisecond. */
   private measured = 0;
   private stated = 0;
+  /** The rate that fills it by the stated time. Calls that draw less than we reckon would pass for a faster one. */
+  private fastest = Number.POSITIVE_INFINITY;
   private resetAt = 0;
   private latest = Number.NEGATIVE_INFINITY;
   private anchor: Reading | undefined;
@@ -32,7 +36,7 @@ export class Meter {
   private refunded = 0;
 
   private get rate(): number {
-    return Math.max(this.measured, this.stated);
+    return Math.min(this.fastest, Math.max(this.measured, this.stated));
   }
 
   private levelNow(now: number): number {
@@ -66,17 +70,22 @@ export class Meter {
     now: number,
   ): void {
     if (call.at < this.latest) return;
+    const trust = Math.min(1, (call.at - this.latest) / OVERTAKING_MS);
+    const expected = this.levelNow(now);
     this.latest = call.at;
     this.resetAt = now + (reset_ms ?? 1000);
     this.capacity = Math.max(this.capacity, remaining + call.amount);
     if (limit !== undefined) {
-      this.stated = Math.min(limit / MINUTE_MS, reset_ms ? (limit - remaining) / reset_ms : Number.POSITIVE_INFINITY);
+      this.fastest = reset_ms && remaining < limit ? (limit - remaining) / reset_ms : Number.POSITIVE_INFINITY;
+      this.stated = limit / MINUTE_MS;
     }
     const reading = { at: call.at, supplied: remaining + call.drawn - this.refunded };
     const full = remaining + call.amount >= (1 - RESERVE_SHARE / 2) * this.capacity;
     if (this.anchor) this.measure(this.anchor, reading, call.amount, full);
     else this.anchor = reading;
-    this.level = remaining + this.rate * (now - call.at) - (drawn - call.drawn);
+    const shown = remaining + this.rate * (now - call.at) - (drawn - call.drawn);
+    // A reading may miss the calls that its own overtook, so a fall is believed at once and a rise only as it lasts.
+    this.level = Math.min(shown, expected + trust * (shown - expected));
     this.levelAt = now;
   }
 
