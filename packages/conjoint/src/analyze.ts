@@ -32,6 +32,8 @@ export interface ConjointOptions extends LogitOptions, DiagnosticOptions {
 export interface LogitSummary {
   tasks: number;
   log_likelihood: number;
+  /** That of willingness to pay, such as `$ a month`, where the prices name one. */
+  price_unit?: string;
 }
 
 export interface ConjointAnalysis extends Analysis {
@@ -101,7 +103,8 @@ export function analyzeConjoint(data: Data, options: ConjointOptions): ConjointA
 
 function estimateLogit(choices: Choices, { price, market }: LogitOptions): Analysis & { logit: LogitSummary } {
   const model = fitChoiceModel(choices, price);
-  const logit = { tasks: model.fit.sets, log_likelihood: model.fit.log_likelihood };
+  const { sets: tasks, log_likelihood } = model.fit;
+  const logit = { tasks, log_likelihood, ...(model.price?.unit && { price_unit: model.price.unit }) };
   if (model.fit.clusters < 2) {
     const reason = "fewer than two respondents have a task with two or more rows, exactly one of them chosen.";
     return { logit, estimates: [], warnings: [`The logit is not estimated: ${reason}`] };

@@ -5,6 +5,7 @@ import { type Design, position } from "../design/schema.ts";
 import { type Attribute, readAttributes, withReference } from "./attributes.ts";
 import { type Category, category, flagColumn, outcomeColumn } from "./columns.ts";
 import type { ChoiceOptions } from "./options.ts";
+import { readScale } from "./outcome.ts";
 import { countClusters, keepWhere, readSample, type Sample } from "./sample.ts";
 
 /** A long table, checked and coded once for every estimator. `outcome` covers the profiles of first showings only. */
@@ -46,7 +47,9 @@ export function readChoices(data: Data, options: ChoiceOptions): Choices {
       ? profiles
       : keepWhere(profiles, (row) => incomplete.every(({ codes }) => codes[row]! >= 0));
   const used = { ...sample, outcome };
-  const warnings = checkSample(used, isProfile);
+  const lost = checkSample(used, isProfile);
+  const scale = readScale(sample, options.outcome, task);
+  const warnings = [...scale.warnings, ...lost];
   const blocks = blocksOf(design).map((block) => ({
     ...block,
     ...block.attributes.map((index): Factor => categories[index]!).reduce(crossed),
@@ -62,7 +65,7 @@ export function readChoices(data: Data, options: ChoiceOptions): Choices {
   return {
     ...used,
     answers,
-    binary: isBinary(answers),
+    binary: scale.binary,
     attributes,
     reported,
     design,
@@ -73,13 +76,6 @@ export function readChoices(data: Data, options: ChoiceOptions): Choices {
     repeatOf,
     warnings,
   };
-}
-
-function isBinary(values: Float64Array): boolean {
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] !== 0 && values[row] !== 1 && !Number.isNaN(values[row])) return false;
-  }
-  return true;
 }
 
 function checkSample(sample: Sample, isProfile: (row: number) => boolean): string[] {

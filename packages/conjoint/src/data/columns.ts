@@ -2,14 +2,18 @@ import {
   fold,
   getColumn,
   InputError,
+  isInputError,
   parseNumber,
   placeOf,
+  range,
   suggest,
   type Table,
   type TextColumn,
   textColumn,
 } from "@sondage/core";
 import type { Factor } from "@sondage/stats";
+import { MAX_LEVELS } from "../design/schema.ts";
+import { parsePrices } from "./prices.ts";
 
 export interface Category extends Factor {
   name: string;
@@ -36,7 +40,8 @@ export function category(table: Table, name: string, outcome?: Float64Array, dec
   const hasMarkers = declared !== undefined || shown.every((label) => isMarker(label) || /\d/.test(label));
   const isBlank = (label: string) => label.trim() === "" || (hasMarkers && isMarker(label));
   const seen = shown.filter((label) => !isBlank(label));
-  const levels = declared ?? sorted([...new Map(seen.toReversed().map((label) => [keyOf(label), label.trim()]))]);
+  const levels =
+    declared ?? sorted([...new Map(seen.toReversed().map((label) => [keyOf(label), label.trim()]))], table);
   const positions = new Map(levels.map((label, index) => [keyOf(label), index]));
   const recode = Int32Array.from(column.levels, (label, code) => {
     const found = declared?.includes(label) ? declared.indexOf(label) : positions.get(keyOf(label));
@@ -68,12 +73,27 @@ function recoded(codes: Int32Array, recode: Int32Array): Int32Array {
   return result;
 }
 
-function sorted(entries: [key: string | number, label: string][]): string[] {
+/** Labels such as `$950` and `$1,200` by their amounts, which a collator would misplace; else `undefined`. */
+function byAmount(labels: string[], { decimal_comma }: Table): string[] | undefined {
+  if (labels.length > MAX_LEVELS || !labels.some((label) => /\d[.,'’ ]\d/.test(label))) return undefined;
+  try {
+    const { amounts } = parsePrices(labels, decimal_comma);
+    return range(labels.length)
+      .sort((a, b) => amounts[a]! - amounts[b]!)
+      .map((index) => labels[index]!);
+  } catch (error) {
+    if (isInputError(error)) return undefined;
+    throw error;
+  }
+}
+
+function sorted(entries: [key: string | number, label: string][], table: Table): string[] {
   collator ??= new Intl.Collator("en", { numeric: true });
   const { compare } = collator;
   const numeric = entries.every(([key]) => typeof key === "number");
   entries.sort(([a], [b]) => (numeric ? Number(a) - Number(b) : compare(String(a), String(b))));
-  return entries.map(([, label]) => label);
+  const labels = entries.map(([, label]) => label);
+  return numeric ? labels : (byAmount(labels, table) ?? labels);
 }
 
 const TRUTH = new Map([

@@ -1,6 +1,6 @@
 import { checked, InputError, textSchema, within } from "@sondage/core";
 import { z } from "zod";
-import { parsePrices } from "../logit/prices.ts";
+import { parsePrices } from "../data/prices.ts";
 import { readMarket } from "../logit/shares.ts";
 import { blocksOf } from "./blocks.ts";
 import { type Design, type DesignSpec, designSchema, position, resolveDesign } from "./schema.ts";
@@ -73,8 +73,11 @@ export function checkConjoint(spec: ConjointSpec): { conjoint: Conjoint; design:
   const names = design.attributes.map(({ name }) => name);
   const priced =
     price === undefined ? undefined : design.attributes[position(names, price, "an attribute", ["price"])]!;
-  if (priced) within(["attributes", priced.name], () => parsePrices(priced.levels));
+  const prices = priced && {
+    name: priced.name,
+    ...within(["attributes", priced.name], () => parsePrices(priced.levels)),
+  };
   const others = design.attributes.filter((attribute) => attribute !== priced);
-  if (market) within(["market"], () => readMarket(market, others, priced?.name, none !== undefined));
+  if (market) within(["market"], () => readMarket(market, others, prices, none !== undefined));
   return { conjoint: { ...conjoint, price: priced?.name }, design };
 }

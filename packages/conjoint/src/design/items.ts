@@ -1,5 +1,5 @@
 import { fold, InputError, normalDraw, range, type Simulator, type Tailoring } from "@sondage/core";
-import { parsePrices } from "../logit/prices.ts";
+import { parsePrices } from "../data/prices.ts";
 import { type Say, sayWith } from "../prompts.ts";
 import { type Questionnaire, type QuestionnaireOptions, simulatedChoice } from "../questionnaire.ts";
 import { type Conjoint, type ConjointSpec, checkConjoint } from "./conjoint.ts";
@@ -82,7 +82,7 @@ export function conjointItems(spec: ConjointSpec, { seed, prompts }: Questionnai
 /** The demo model's utility of a profile: its taste for each level, and a dislike of higher prices. */
 function simulatedAppeal({ attributes, price }: Conjoint): (profile: Profile, simulator: Simulator) => number {
   const labels = price === undefined ? [] : attributes[price]!;
-  const amounts = parsePrices(labels);
+  const { amounts } = parsePrices(labels);
   const [low, high] = [Math.min(...amounts), Math.max(...amounts)];
   return (profile, simulator) =>
     Object.entries(profile).reduce((sum, [name, level]) => {

@@ -132,7 +132,7 @@ function attributeOrder(choices: Choices, name: string): JointTest[] {
       jointTest(
         "attribute_order",
         attribute.name,
-        waldTest(fit, interactions(fit, term, attribute, halves[term]!)),
+        waldTest(fit, interactions(choices, fit, term, attribute, halves[term]!)),
         fit.se,
       ),
     );

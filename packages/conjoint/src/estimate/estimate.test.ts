@@ -101,6 +101,15 @@ describe("faults in the data", () => {
     expect(find(result, "amce", "Birch")).toMatchObject({ reference: "Aster", std_error: expect.any(Number) });
   });
 
+  test("amounts with separators are in order of size", () => {
+    const dearer = { $200: "$950", $300: "$1,200", $450: "$10,000.50" };
+    const { estimates } = amce(
+      rows.map((row) => ({ ...row, price: dearer[row.price] })),
+      { ...columns, attributes: ["price"] },
+    );
+    expect(estimates.map((row) => row.level)).toEqual(Object.values(dearer));
+  });
+
   test("a respondent with no usable task is no cluster", () => {
     const result = analyzeConjoint(
       rows.map((row) => (row.persona_id === "p0" ? { ...row, chosen: null } : row)),
@@ -114,6 +123,8 @@ describe("faults in the data", () => {
     [[{ ...rows[0], chosen: "maybe" }], {}, /Row 1: "maybe"/],
     [rows, { reference: { brand: "Cedra" } }, /Did you mean "Cedar"/],
     [rows, { attributes: ["brand", "chosen"] }, /named twice/],
+    [rows.map((row) => ({ ...row, chosen: row.chosen || null })), {}, /nothing but 1/],
+    [rows.map((row) => ({ ...row, chosen: 1 + (row.task % 2) })), { task: "task" }, /same for all the profiles/],
     [rows, { task: "status" }, /second chosen profile/],
     [rows.with(3, { ...rows[3], brand: "Elm" }), { design: phones }, /Row 4: "Elm" is not a level of brand/],
   ])("refusal %#", (table, options, message) => {
@@ -138,6 +149,20 @@ test("subgroups that differ are found, and the test does not depend on the refer
   expect(
     omnibus(analyzeConjoint(table, { ...columns, by: "fan", reference: { brand: "Cedar" } })).chi_square,
   ).toBeCloseTo(omnibus(result).chi_square, 8);
+});
+
+test("a group that lacks the reference level takes no comparison out of the omnibus test", () => {
+  const table = respond(phones, 90, phoneUtility)
+    .map((row) => ({ ...row, group: row.persona_id.slice(1) % 3 }))
+    .filter(({ group, brand }) => group > 0 || brand !== "Aster");
+  const [lacking, shared] = ["Aster", "Cedar"].map((brand) =>
+    analyzeConjoint(table, { ...columns, by: "group", reference: { brand } }).tests.slice(-3),
+  );
+  // Five effects in two further groups, less the empty cell; the other two tests add the groups' means.
+  expect(lacking.map(({ df1 }) => df1)).toEqual([9, 11, 11]);
+  expect(lacking.slice(0, 2).map((each) => each.chi_square)).toEqual(
+    shared.slice(0, 2).map((each) => expect.closeTo(each.chi_square, 8)),
+  );
 });
 
 test.each([

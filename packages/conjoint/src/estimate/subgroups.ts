@@ -97,14 +97,37 @@ function meanDifferences(choices: Choices, attribute: Attribute, groups: Categor
     });
 }
 
-/** For a term made by `crossed(attribute, groups)`: how each level's effect differs from that in the first group. */
-export function interactions(fit: Regression, term: number, attribute: Attribute, groups: Factor): Contrast[] {
-  const effect = (level: number, group: number) =>
-    levelDifference(term, level * groups.size + group, attribute.reference * groups.size + group);
+/** For each group, the levels that it was shown, the reference first. */
+function levelsShown(sample: Sample, attribute: Attribute, groups: Factor): number[][] {
+  const { rows } = tally(sample, crossed(attribute, groups));
+  const levels = [...new Set([attribute.reference, ...range(attribute.size)])];
+  return range(groups.size).map((group) => levels.filter((level) => rows[level * groups.size + group]! > 0));
+}
+
+/**
+ * For a term made by `crossed(attribute, groups)`: how each level's effect differs from that in the first group. Where
+ * a group lacks a level, the next level or group stands in, so that the comparison is not lost.
+ */
+export function interactions(
+  sample: Sample,
+  fit: Regression,
+  term: number,
+  attribute: Attribute,
+  groups: Factor,
+): Contrast[] {
+  const shown = levelsShown(sample, attribute, groups);
+  const effect = (level: number, base: number, group: number) =>
+    levelDifference(term, level * groups.size + group, base * groups.size + group);
+  function difference(level: number, group: number): Contrast[] {
+    for (const other of range(group)) {
+      const shared = shown[group]!.filter((each) => shown[other]!.includes(each));
+      if (shared.indexOf(level) < 1) continue;
+      return [[...effect(level, shared[0]!, group), ...scaleContrast(effect(level, shared[0]!, other), -1)]];
+    }
+    return [];
+  }
   return range(attribute.size)
-    .flatMap((level) =>
-      range(groups.size).map((group) => [...effect(level, group), ...scaleContrast(effect(level, 0), -1)]),
-    )
+    .flatMap((level) => range(groups.size).flatMap((group) => difference(level, group)))
     .filter((contrast) => isIdentified(fit, contrast));
 }
 
@@ -116,7 +139,7 @@ export function interactionModel(choices: Choices, groups: Factor): { fit: Regre
   );
   return {
     fit,
-    contrasts: choices.attributes.flatMap((attribute, term) => interactions(fit, term, attribute, groups)),
+    contrasts: choices.attributes.flatMap((attribute, term) => interactions(choices, fit, term, attribute, groups)),
   };
 }
 
@@ -124,11 +147,14 @@ function omnibusTests(choices: Choices, groups: Category): JointTest[] {
   const levels = choices.attributes.reduce((sum, { size }) => sum + size, 0);
   if (levels * groups.size > MAX_CELLS) return [jointTest("subgroup_effects", groups.name, null, "none")];
   const { fit, contrasts } = interactionModel(choices, groups);
+  const shown = choices.attributes.map((attribute) => levelsShown(choices, attribute, groups));
+  // Each group against the first, on a profile that both could be shown.
   const baselines = range(groups.size)
     .map((group) =>
-      choices.attributes.flatMap(({ reference }, term) =>
-        levelDifference(term, reference * groups.size + group, reference * groups.size),
-      ),
+      shown.flatMap((levels, term) => {
+        const level = levels[group]!.find((each) => levels[0]!.includes(each)) ?? 0;
+        return levelDifference(term, level * groups.size + group, level * groups.size);
+      }),
     )
     .filter((contrast) => isIdentified(fit, contrast));
   const pooled = fitSample({ ...choices, se: "cr0" }, choices.attributes);

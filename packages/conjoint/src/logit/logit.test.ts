@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { find, phones, phoneUtility, respond } from "../../test/respond.ts";
 import { choiceModel, choiceOptions } from "../index.ts";
-import { parsePrices } from "./prices.ts";
 
 const market = {
   basic: { brand: "Aster", battery: "1 day", price: "$200" },
@@ -91,39 +90,3 @@ test("an attribute that is fixed within tasks is refused, and the rest stand", (
     10,
   );
 });
-
-test.each([
-  [
-    ["$900", "$1,200", "$1,000,000.50"],
-    [900, 1200, 1000000.5],
-  ],
-  [
-    ["9,99 €", "1.299,00 €", "1 500 €"],
-    [9.99, 1299, 1500],
-  ],
-  [
-    ["Free", "$.99 a month", "$5 a month"],
-    [0, 0.99, 5],
-  ],
-  [
-    ["4.5E+00", "1.2E+01"],
-    [4.5, 12],
-  ],
-  [
-    ["-$5", "$0", "+$5"],
-    [-5, 0, 5],
-  ],
-  [
-    ["$3.499", "$3.999"],
-    [3.499, 3.999],
-  ],
-])("reads the prices %j", (labels, amounts) => {
-  expect(parsePrices(labels)).toEqual(amounts);
-});
-
-test.each([[["50 cents", "$1"]], [["$900", "$1.2k"]], [["10-20", "30"]], [["900 €", "1.200 €"]], [["low", "high"]]])(
-  "refuses the prices %j",
-  (labels) => {
-    expect(() => parsePrices(labels)).toThrow(/Write/);
-  },
-);

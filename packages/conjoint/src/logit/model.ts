@@ -3,15 +3,15 @@ import { type Contrast, conditionalLogit, type Logit, type Term } from "@sondage
 import type { Attribute } from "../data/attributes.ts";
 import type { Choices } from "../data/choices.ts";
 import { category } from "../data/columns.ts";
+import { type Prices, parsePrices } from "../data/prices.ts";
 import { tasksByRespondent } from "../data/tasks.ts";
-import { parsePrices } from "./prices.ts";
 
 /** A fitted logit. Its terms are the attributes, then the price and "none" where there are any. */
 export interface ChoiceModel {
   fit: Logit;
   /** Those with a part-worth for each level: all but the price. */
   attributes: Attribute[];
-  price?: { name: string; slope: Contrast; low: number; high: number };
+  price?: Prices & { name: string; slope: Contrast; low: number; high: number };
   /** The utility of choosing none, against the reference profile at no price. */
   none?: Contrast;
   warnings: string[];
@@ -54,8 +54,10 @@ export function fitChoiceModel(choices: Choices, priceColumn: string | undefined
   const covariate = (value: (row: number) => number): Contrast => [
     { term: terms.push({ values: numbers(value) }) - 1, weight: 1 },
   ];
-  const amounts = prices ? parsePrices(prices.levels, table.decimal_comma) : [];
+  const parsed = parsePrices(prices?.levels ?? [], table.decimal_comma);
+  const { amounts } = parsed;
   const price = prices && {
+    ...parsed,
     name: prices.name,
     slope: covariate((row) => (none?.[row] ? 0 : amounts[prices.codes[row]!]!)),
     low: amounts.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY),

@@ -1,9 +1,9 @@
 import { type Analysis, InputError, within } from "@sondage/core";
 import { type Contrast, contrastValue, levelDifference, scaleContrast } from "@sondage/stats";
+import type { Prices } from "../data/prices.ts";
 import { position } from "../design/schema.ts";
 import { softmaxIntervals } from "../estimate/delta.ts";
 import { type ChoiceModel, logitRow } from "./model.ts";
-import { parsePrices } from "./prices.ts";
 
 /** Named products, each with a level of every attribute. The price may be any amount. */
 export type Market = Readonly<Record<string, Readonly<Record<string, string | number>>>>;
@@ -20,11 +20,11 @@ type Attributes = readonly { name: string; levels: string[] }[];
 export function readMarket(
   market: Market,
   attributes: Attributes,
-  price: string | undefined,
+  price: (Prices & { name: string }) | undefined,
   hasNone: boolean,
 ): Product[] {
   if (Object.keys(market).length < (hasNone ? 1 : 2)) throw new InputError("A market needs at least two products.");
-  const names = [...attributes.map(({ name }) => name), ...(price === undefined ? [] : [price])];
+  const names = [...attributes.map(({ name }) => name), ...(price ? [price.name] : [])];
   return Object.entries(market).map(([name, product]) =>
     within([name], () => {
       const given = new Map(
@@ -38,7 +38,7 @@ export function readMarket(
         levels: attributes.map((each, index) =>
           position(each.levels, given.get(index)!, `a level of ${each.name}`, [each.name]),
         ),
-        price: price === undefined ? undefined : parsePrices([given.get(attributes.length)!])[0],
+        price: price?.read(given.get(attributes.length)!),
       };
     }),
   );
@@ -47,7 +47,7 @@ export function readMarket(
 /** The share of choices that each product would take if only these were offered, with "none" if that was an option. */
 export function marketShares(model: ChoiceModel, market: Market): Analysis {
   const { fit, attributes, price, none } = model;
-  const products = readMarket(market, attributes, price?.name, none !== undefined);
+  const products = readMarket(market, attributes, price, none !== undefined);
   const utilities: Contrast[] = products.map((product) => [
     ...attributes.flatMap(({ reference }, term) => levelDifference(term, product.levels[term]!, reference)),
     ...(price ? scaleContrast(price.slope, product.price!) : []),

@@ -12,6 +12,7 @@ export function logitSections(analysis: ConjointAnalysis): Section[] {
   const shares = pick(analysis, "market_share");
   const worths = pick(analysis, "part_worth");
   const others = [...pick(analysis, "price_slope"), ...pick(analysis, "none_utility")];
+  const unit = analysis.logit?.price_unit;
   return [
     ...ifAny(importance, () => ({
       title: "Importance",
@@ -20,7 +21,7 @@ export function logitSections(analysis: ConjointAnalysis): Section[] {
     })),
     ...ifAny(wtp, () => ({
       title: "Willingness to pay",
-      note: "The rise in price that would just offset each level against its reference, in the units of the price.",
+      note: `The rise in price that would just offset each level against its reference, in ${unit ?? "the units of the price"}.`,
       blocks: [levelChart(wtp, { unit: "number", reference: 0, axis: `Equivalent change in ${others[0]!.term}` })],
     })),
     ...ifAny(shares, () => ({
