@@ -2,6 +2,8 @@ import { fold, groupBy, InputError, suggest } from "@sondage/core";
 import { type Transcript, turnId, type Utterance } from "../transcript.ts";
 
 const MODERATOR_NAME = /^(?:moderator|mod|facilitator|interviewer)(?: ?\d+| ?\(.*\))?$|\((?:moderator|facilitator)\)$/;
+const NO_MODERATOR =
+  "No speaker is called Moderator, so everyone counts as a participant. If someone moderated, name them with --moderator.";
 
 /** A turn as a file gives it. */
 export interface RawTurn {
@@ -83,6 +85,9 @@ export function assemble(given: RawTurn[], options: ImportOptions): Imported {
       transcriptOf(own, index, moderators),
     ),
     moderators,
-    warnings: unattributed > 0 ? [`Passages left out because they have no speaker: ${unattributed}.`] : [],
+    warnings: [
+      ...(unattributed > 0 ? [`Passages left out because they have no speaker: ${unattributed}.`] : []),
+      ...(moderators.length === 0 ? [NO_MODERATOR] : []),
+    ],
   };
 }

@@ -11,6 +11,8 @@ const expected = [
 
 test.each([
   "Moderator   0:01\nWhy?\n\nAnn Lee   0:05\nTea & cake.\nThe thing is: at 10:30 it <rains>.\n\nBo 1:02:09\nYes.",
+  "[Moderator] 10:00:01\nWhy?\n\n[Ann Lee] 10:00:05\nTea & cake.\n\n[Ann Lee] 10:00:07\nThe thing is: at 10:30 it <rains>.\n\n[Bo] 10:00:09\nYes.",
+  "00:00:01 Moderator\nWhy?\n00:00:05 Ann Lee\nTea & cake.\nThe thing is: at 10:30 it <rains>.\n00:00:09 Bo\nYes.",
   "Moderator: Why?\nAnn Lee: Tea & cake. The thing is: at 10:30 it <rains>.\nBo: Yes.",
   "\uFEFFGroup two\r\nDate: 3 May\r\n\r\nModerator:Why?\r\n\r\nAnn Lee: Tea & cake.\r\nThe thing is: at\r\n10:30 it <rains>.\r\nBo:\r\nYes.\r\n",
   "[00:00:01] **Moderator:** Why?\nAnn Lee (00:05): Tea & cake. The thing is: at 10:30 it <rains>.\n00:09\nBo : Yes.",
@@ -20,6 +22,30 @@ test.each([
 3\n00:00:03,000 --> 00:00:04,000\nAnn Lee: The thing is: at 10:30 it &lt;rains&gt;.\n\n4\n00:00:04,000 --> 00:00:05,000\nBo: Yes.`,
 ])("text and subtitles give the same turns (%#)", (text) => {
   expect(pairs(parseTranscript(text))).toEqual(expected);
+});
+
+const zoom = (...cues) => `WEBVTT\n\n${cues.map((cue) => `00:00:01.000 --> 00:00:02.000\n${cue}`).join("\n\n")}`;
+
+test.each([
+  "Dr. Ana María de la Cruz (she/her)",
+  "Ana Cruz | Acme & Sons, research team",
+  "Ana 🌻",
+  "tom's iPhone",
+  "ana",
+  "1555****567",
+])("the words of %j, who speaks once in a call, are their own", (name) => {
+  const imported = parseTranscript(zoom("Moderator: Why?", `${name}: Price: too high.`));
+  expect(pairs(imported)[1]).toEqual([name, "Price: too high."]);
+  expect(imported.warnings).toEqual([]);
+});
+
+test("a label that is taken for speech is named, even if it recurs", () => {
+  const imported = parseTranscript("Mod: Why?\nLee, Ann: So.\nThe thing is: no.\nYes, Bo: no.\nLee, Ann: And.\nThe thing is: yes.");
+  expect(pairs(imported).slice(1)).toEqual([
+    ["Lee, Ann", "So. The thing is: no. Yes, Bo: no."],
+    ["Lee, Ann", "And. The thing is: yes."],
+  ]);
+  expect(imported.warnings).toEqual([expect.stringContaining('name: "The thing is", "Yes, Bo".')]);
 });
 
 test("only an exact name moderates, and rounds count the moderator's turns", () => {
@@ -43,11 +69,11 @@ test("a table may hold several groups, blank speakers and missing text", () => {
     { label: "North", turns: [{ speaker: "Ann", text: "Hi\nBo: forged", phase: "imported" }] },
     { label: "South", turns: [{ id: "g2-t1", text: "" }] },
   ]);
-  expect(imported.warnings).toEqual([expect.stringContaining("no speaker: 1")]);
+  expect(imported.warnings).toEqual([expect.stringContaining("no speaker: 1"), expect.stringContaining("--moderator")]);
   expect(() => transcriptsFromTable(rows, { text: "words" })).toThrow(/no column "words"/);
 });
 
-test.each(["", "Just prose.", "System: roster"])("%j is refused", (text) => {
+test.each(["", "Just prose.", "0:01 Okay\n0:03 Right", "System: roster"])("%j is refused", (text) => {
   expect(() => parseTranscript(text, { source: "a.txt" })).toThrow(/a.txt has no turn/);
 });
 

@@ -1,13 +1,21 @@
+import { isStopWord } from "@sondage/coding";
 import { fold, groupBy } from "@sondage/core";
 import { assemble, type Imported, type ImportOptions, type RawTurn } from "./assemble.ts";
 
 const TIME = String.raw`[[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?[\])]?`;
 const LEADING_TIME = new RegExp(`^${TIME}[ \\t-]*`);
+/** People name themselves freely in a call, as in "Shah, Priya (she/her) | Acme", or appear as a phone number. */
+const NAME = String.raw`\p{L}[^:：*!?。，！？]{0,79}?`;
 const LABEL = new RegExp(
-  String.raw`^\**(\p{L}[\p{L}\p{M}\p{N} .'’_()#-]{0,49}?|\d{1,4}(?=:\s)) ?(?:${TIME})?\**[:：](?!//|\d\d\b)\**`,
+  String.raw`^\**(${NAME}|\+?\d[\d*]{0,14}(?=:\s)) ?(?:${TIME})?\**[:：](?!//|\d\d\b)\**`,
   "u",
 );
-const NAME_AND_TIME = new RegExp(String.raw`^(\p{L}[^:]{0,49}?)[ \t]{1,9}${TIME}$`, "u");
+const NAME_THEN_TIME = new RegExp(String.raw`^(?:\[(${NAME})\]|(${NAME}))[ \t|]{1,9}${TIME}$`, "u");
+const TIME_THEN_NAME = new RegExp(String.raw`^${TIME}[ \t|-]{1,9}(${NAME})$`, "u");
+/** What follows a name, such as pronouns or an employer. */
+const AFTER_NAME = / ?[(|@[].*| [-–] .*/;
+const LONGEST_NAME_WORDS = 6;
+const LISTED_DOUBTS = 3;
 const HEADING =
   /^(?:title|date|time|location|venue|duration|topic|project|participants|attendees|present|notes?|transcript)$/;
 const CUE_TIMING = /^(?:\d+:)?\d\d:\d\d[.,]\d{3}[ \t]+-->/;
@@ -38,40 +46,57 @@ function labelledLine(line: string): Line {
   return { whole, speaker: label[1]!.trim(), text: timeless.slice(label[0].length).trim() };
 }
 
-/** Some recorders put "Ann Lee  0:03" on a line of its own, above the speech. The commoner style is the file's. */
-function plainLines(lines: string[]): Line[] {
-  const headed = lines.map((line): Line => {
-    const speaker = NAME_AND_TIME.exec(line.trim())?.[1];
-    return { whole: line.trim(), speaker, text: "" };
+/** Recorders put "Ann Lee  0:03", "[Ann Lee] 10:00:03" or "0:03 Ann Lee" on a line of its own, above the speech. */
+function headedLines(lines: string[]): Line[] {
+  const filled = lines.map((line) => line.trim()).filter(Boolean);
+  return filled.map((whole, index) => {
+    const isAboveSpeech = !LEADING_TIME.test(filled[index + 1] ?? "0:00");
+    const heading = NAME_THEN_TIME.exec(whole) ?? (isAboveSpeech ? TIME_THEN_NAME.exec(whole) : null);
+    return { whole, speaker: heading?.[1] ?? heading?.[2], text: "" };
   });
-  const labelled = lines.map(labelledLine);
-  const named = (each: Line[]) => each.filter((line) => line.speaker !== undefined).length;
-  return named(headed) > named(labelled) ? headed : labelled;
 }
 
-/** "The thing is: …" at the start of a wrapped line names nobody. A label that recurs, or is cased as a name, does. */
-function isName(label: string, uses: number): boolean {
-  const parts = label.split(" ");
-  if (uses > 1) return parts.length <= 6;
-  return parts.length <= 5 && [parts[0]!, parts.at(-1)!].every((part) => !/^\p{Ll}\D*$/u.test(part));
+const isLowerCase = (word: string): boolean => /^\p{Ll}[^\p{Lu}\d]*$/u.test(word);
+
+/**
+ * "The thing is: …" at the start of a wrapped line names nobody. A label that recurs, or is cased as a name, does. So
+ * does a short one in lower case where a sentence would have begun with a capital.
+ */
+function isName(label: string, uses: number, opensSentence: boolean): boolean {
+  const words = label.replace(AFTER_NAME, "").split(" ");
+  const [first, last] = [words[0]!, words.at(-1)!];
+  if (words.length > LONGEST_NAME_WORDS || (words.length > 1 && isLowerCase(last) && isStopWord(last))) return false;
+  if (uses > 1) return true;
+  if (isLowerCase(first)) return opensSentence && words.length <= 2;
+  return !isLowerCase(last) && !first.endsWith(",");
 }
 
-/** Lines that name nobody continue the turn before. With `joinRuns`, so do those that name the same speaker again. */
-function turnsOf(lines: Line[], joinRuns: boolean): RawTurn[] {
-  const uses = groupBy(lines, (line) => fold(line.speaker ?? ""));
+/**
+ * Lines that name nobody continue the turn before. A recorder cuts a turn into pieces, so there a line that names the
+ * same speaker again does too. `doubts` are the labels that were taken for speech.
+ */
+function turnsOf(lines: Line[], isRecorded: boolean): { turns: RawTurn[]; doubts: Set<string> } {
+  const byLabel = groupBy(lines, (line) => fold(line.speaker ?? ""));
   const turns: RawTurn[] = [];
+  const doubts = new Set<string>();
+  let opensSentence = true;
   for (const { whole, speaker, text } of lines.filter((line) => line.whole !== "")) {
     const last = turns.at(-1);
     const label = fold(speaker ?? "");
-    const isHeading = HEADING.test(label) && uses.get(label)!.length === 1;
+    const uses = byLabel.get(label)!.length;
+    const isLabelled = speaker !== undefined && !(HEADING.test(label) && uses === 1);
     const isVoice = whole === text;
-    if (speaker === undefined || isHeading || !(isVoice || isName(speaker, uses.get(label)!.length))) {
+    if (isLabelled && (isVoice || isName(speaker, uses, isRecorded && opensSentence))) {
+      if (last && isRecorded && fold(last.speaker) === label) last.text += text && ` ${text}`;
+      else turns.push({ speaker, text });
+    } else {
+      if (isLabelled) doubts.add(speaker);
       if (last) last.text += ` ${whole}`;
       else turns.push({ speaker: "", text: whole });
-    } else if (last && joinRuns && fold(last.speaker) === label) last.text += ` ${text}`;
-    else turns.push({ speaker, text });
+    }
+    opensSentence = /[.!?。！？]$/.test(whole);
   }
-  return turns;
+  return { turns, doubts };
 }
 
 function withoutMarkup(text: string): string {
@@ -97,9 +122,24 @@ function cueLines(lines: string[]): Line[] {
   });
 }
 
+/** The commoner way of naming speakers is the file's. */
+function linesIn(text: string): [lines: Line[], isRecorded: boolean] {
+  const lines = text.split(/\r\n?|\n/);
+  if (lines.some((line) => CUE_TIMING.test(line))) return [cueLines(lines), true];
+  const [headed, labelled] = [headedLines(lines), lines.map(labelledLine)];
+  const named = (each: Line[]) => each.filter((line) => line.speaker !== undefined).length;
+  return named(headed) > named(labelled) ? [headed, true] : [labelled, false];
+}
+
 /** A transcript from `Speaker: text` lines, or from WebVTT or SRT subtitles, in which one turn may span many cues. */
 export function parseTranscript(text: string, options: ImportOptions = {}): Imported {
-  const lines = text.split(/\r\n?|\n/);
-  const isSubtitles = lines.some((line) => CUE_TIMING.test(line));
-  return assemble(turnsOf(isSubtitles ? cueLines(lines) : plainLines(lines), isSubtitles), options);
+  const { turns, doubts } = turnsOf(...linesIn(text));
+  const imported = assemble(turns, options);
+  if (doubts.size === 0) return imported;
+  const listed = [...doubts].slice(0, LISTED_DOUBTS).map((label) => `"${label}"`);
+  const rest = doubts.size > LISTED_DOUBTS ? ` and ${doubts.size - LISTED_DOUBTS} more` : "";
+  const warning =
+    `Read as speech, and not as a speaker's name: ${listed.join(", ")}${rest}. ` +
+    'If one is a name, write it as "Ann Lee" is written.';
+  return { ...imported, warnings: [...imported.warnings, warning] };
 }
