@@ -23,6 +23,11 @@ function outcomes({ mentions, replays }: ExperimentResult): [string, (replay: Re
   return [...measures];
 }
 
+/** Replays that all came out alike, as at temperature 0, do not show that the next one would. */
+function unlessConstant(row: Estimate): Estimate {
+  return row.ci_low === row.ci_high ? { ...row, std_error: null, ci_low: null, ci_high: null } : row;
+}
+
 /** Each outcome's mean in both arms, and the difference. The replay is the unit, so they speak of this one group. */
 export function experimentEstimates(experiment: ExperimentResult): Estimate[] {
   const { replays, id: term } = experiment;
@@ -47,6 +52,6 @@ export function experimentEstimates(experiment: ExperimentResult): Estimate[] {
         reference: "original",
         ...differenceEstimate(changed, original),
       },
-    ];
+    ].map(unlessConstant);
   });
 }

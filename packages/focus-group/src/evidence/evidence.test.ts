@@ -99,6 +99,22 @@ test("a replay keeps flat mode, and no summary shows it later or unchanged text"
   }
 });
 
+test("a kept invitation repeats the changed question", async () => {
+  const experiments = [{ id: "x", question: 1, cut: 4, text: "How?", replicates: 2 }];
+  const { runner, turns } = await hold({ flow, replies: 1, invitations: 1, experiments });
+  expect(turns[3]).toMatchObject({ kind: "invitation", text: expect.stringContaining("Why?") });
+  expect(callsTo(runner, "changed").map((call) => call.text.includes("Why?"))).toEqual([false, false]);
+});
+
+test("replays that copy are reported, and replays that never vary give no interval", async () => {
+  const copy = range(25).map((i) => `word${i}`);
+  const speak = ({ key }) => (key[1] === "experiment" ? copy.join(" ") : "Fine.");
+  const experiments = [{ id: "x", question: 1, text: "How?", replicates: 2 }];
+  const { result } = await hold({ flow, experiments }, { speak });
+  expect(result.warnings).toEqual([expect.stringContaining("copied an earlier turn")]);
+  expect(overall(result, "replay_effect", "Words per reply")).toMatchObject({ estimate: 0, ci_low: null, ci_high: null });
+});
+
 test("an experiment on a turn that never came is reported, and costs nothing", async () => {
   const { result, runner } = await hold({ flow, experiments: [{ id: "late", turn: 99, text: "Hm." }] });
   expect(result.warnings).toEqual([expect.stringMatching(/"late" was not run.*6 turns/)]);

@@ -34,6 +34,15 @@ function turnToChange({ turns, guide }: Room, { turn, question }: Experiment): T
   return turns.filter((each) => each.kind === "guide" && guide[each.round - 1]!.replies !== 0)[question - 1];
 }
 
+/** An invitation repeats the guide's question, and must not let the original wording back in. */
+function withChange(turns: Turn[], original: Turn, text: string): Turn[] {
+  return turns.map((turn) => {
+    if (turn === original) return { ...turn, text, status: "valid" };
+    const repeats = original.kind === "guide" && turn.kind === "invitation" && turn.round === original.round;
+    return repeats ? { ...turn, text: turn.text.replace(original.text, () => text) } : turn;
+  });
+}
+
 async function replay(room: Room, experiment: Experiment): Promise<Pick<Replay, "turns" | "stances">> {
   const cut = room.turns.length;
   const isDone = () => room.turns.slice(cut).filter((turn) => !turn.is_moderator).length >= experiment.replies;
@@ -61,14 +70,14 @@ export async function runExperiment(source: Room, experiment: Experiment): Promi
     return `The experiment "${id}" was not run. ${rule}; ${source.group.label} has ${source.turns.length} turns.`;
   }
   const kept = source.turns.slice(0, cut);
-  const histories = { original: kept, changed: kept.with(original.number - 1, { ...original, text, status: "valid" }) };
+  const histories = { original: kept, changed: withChange(kept, original, text) };
 
   const arms = range(experiment.replicates).flatMap((index) =>
     (["original", "changed"] as const).map((arm) => ({ arm, replicate: index + 1 })),
   );
   const settled = await settleAll(source.runner, arms, ({ arm, replicate }) => {
     const room = openRoom(source, source.guide, source.group, [source.seed, "experiment", id, arm, replicate]);
-    return replay({ ...room, turns: [...histories[arm]] }, experiment);
+    return replay({ ...room, turns: [...histories[arm]], warnings: source.warnings }, experiment);
   });
   const replays = settled.map(
     (each): Replay =>
