@@ -7,13 +7,19 @@ import { type CheckInput, exceeds, type Flag, notChecked, ONE_CONDITION, perText
 /** Cohen's "large". A gap below it is small beside the differences within conditions. */
 const LARGE_D = 0.8;
 const UNEVEN_SPREAD = 3;
+/** However alike the other texts are, this little sets none apart. */
+const FEW_WORDS = 10;
+const FEW_SYLLABLES = 6;
+/** Flesch–Kincaid's weight on syllables per word. */
+const GRADES_PER_SYLLABLE = 11.8;
 
 type Measure = (material: LabelledText) => number | null;
 
 const wordsOf = perText(countWords);
 const gradeOf = perText((text) => readability(text).grade);
 
-function compare({ groups }: CheckInput, measure: Measure) {
+/** The levels of a factor on one measure. A standard deviation up to `slight` is not worth a note. */
+function compare({ groups }: CheckInput, measure: Measure, slight: number) {
   const levels = [...groups].map(([condition, texts]) => ({
     condition,
     ...summarise(texts.flatMap((text) => measure(text) ?? [])),
@@ -28,7 +34,7 @@ function compare({ groups }: CheckInput, measure: Measure) {
   const unmeasurable = levels.filter((level) => level.n === 0).map((level) => level.condition);
   const spreads = levels.filter((level) => level.n >= 5).sort((a, b) => a.sd - b.sd);
   const [least, most] = [spreads[0], spreads.at(-1)];
-  const uneven = least && most && most.sd > UNEVEN_SPREAD * least.sd;
+  const uneven = least && most && most.sd > Math.max(slight, UNEVEN_SPREAD * least.sd);
   const notes = uneven
     ? [`"${most.condition}" varies more (SD ${rounded(most.sd)}) than "${least.condition}" (SD ${rounded(least.sd)}).`]
     : [];
@@ -39,16 +45,16 @@ function compare({ groups }: CheckInput, measure: Measure) {
 function outliers(
   texts: LabelledText[],
   measure: Measure,
-  matters: (typical: number) => number,
+  matters: (typical: number, text: LabelledText) => number,
   explain: (value: number, typical: number) => Omit<Flag, "material_id">,
 ): Flag[] {
   const values = texts.flatMap((text) => measure(text) ?? []);
   if (values.length < 5) return [];
   const typical = median(values);
-  const limit = Math.max(3.5 * 1.4826 * medianAbsoluteDeviation(values), matters(typical));
+  const usual = 3.5 * 1.4826 * medianAbsoluteDeviation(values);
   return texts.flatMap((text) => {
     const value = measure(text);
-    const far = value !== null && exceeds(Math.abs(value - typical), limit);
+    const far = value !== null && exceeds(Math.abs(value - typical), Math.max(usual, matters(typical, text)));
     return far ? [{ material_id: text.material_id, ...explain(value, typical) }] : [];
   });
 }
@@ -58,7 +64,7 @@ export const lengthCheck: TextCheck = {
   perFactor: true,
   run(input) {
     const { texts, groups, settings } = input;
-    const { levels, pairwise, unmeasurable, notes } = compare(input, wordsOf);
+    const { levels, pairwise, unmeasurable, notes } = compare(input, wordsOf, FEW_WORDS / 2);
     const grand = summarise(texts.map(wordsOf)).mean;
     if (groups.size < 2) return ONE_CONDITION;
     if (unmeasurable.length > 0)
@@ -93,7 +99,7 @@ export const lengthCheck: TextCheck = {
       flags: outliers(
         texts,
         wordsOf,
-        (typical) => typical * settings.length,
+        (typical) => Math.max(FEW_WORDS, typical * settings.length),
         (value, typical) => ({
           reason: `It has ${value} words, where ${rounded(typical, 0)} is typical.`,
           advice: `Write about ${rounded(typical, 0)} words.`,
@@ -132,7 +138,7 @@ export const readabilityCheck: TextCheck = {
         `The grade is defined for English, and the texts ${cause}. Skip it, or set the language to en.`,
       );
     }
-    const { levels, pairwise, unmeasurable, notes } = compare(input, gradeOf);
+    const { levels, pairwise, unmeasurable, notes } = compare(input, gradeOf, settings.readability / 2);
     if (unmeasurable.length === levels.length) return notChecked("No text has English words to measure.");
     if (unmeasurable.length > 0) {
       return { status: "fail", summary: `No text of ${quotedList(unmeasurable)} can be measured.` };
@@ -153,7 +159,7 @@ export const readabilityCheck: TextCheck = {
         ...outliers(
           texts,
           gradeOf,
-          () => settings.readability,
+          (_, text) => Math.max(settings.readability, (GRADES_PER_SYLLABLE * FEW_SYLLABLES) / wordsOf(text)),
           (value, typical) => ({
             reason: `Its reading grade is ${rounded(value)}, where ${rounded(typical)} is typical.`,
             advice: `Use ${value > typical ? "shorter" : "longer"} words and sentences than you otherwise would.`,

@@ -24,6 +24,16 @@ describe("length", () => {
     expect(result("length", { A: ofLength(90), B: ofLength(110) }).status).toBe("pass");
   });
 
+  it("does not flag a few words' difference among texts that are otherwise equal", () => {
+    const lengths = (last) => ({ A: [20, 20, 20, 20, 20].map(ofLength), B: [20, 20, 20, 20, last].map(ofLength) });
+    expect(result("length", lengths(27))).toMatchObject({ flags: [], notes: [] });
+    expect(result("length", lengths(31)).flags).toMatchObject([{ material_id: "m0010" }]);
+    const plain = "The cat sat on the mat all day long.";
+    const flagsWith = (text) => result("readability", { A: [plain, plain, plain], B: [plain, text] }).flags;
+    expect(flagsWith("The animal sat on the carpet all day long.")).toEqual([]);
+    expect(flagsWith("The domesticated animal occupied the upholstery indefinitely all day.")).toHaveLength(1);
+  });
+
   it("flags an outlier, and checks each factor", () => {
     const rows = [50, 52, 48, 51, 49, 50, 53, 120].map((n, i) => ({
       a: i % 2,
