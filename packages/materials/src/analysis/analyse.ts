@@ -100,7 +100,7 @@ export function analyseRatings(set: RatingSet, given: AnalysisOptions = {}): Rat
     recovery: recoveries.map((each) => each.recovery),
     // Without targets, nothing says which differences are unwanted.
     off_target:
-      targets.length > 0 ? fitted.flatMap((model) => offTargetTests(model, groupings, targets, equivalenceBound)) : [],
+      targets.length > 0 ? offTargetTests(fitted, groupings, targets, equivalenceBound) : [],
     variance_components: fitted.map(({ dimension, whole }) => ({
       dimension,
       raters: whole.raters,

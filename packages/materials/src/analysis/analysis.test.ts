@@ -109,6 +109,16 @@ describe("ratings", () => {
   });
 });
 
+it("calls at most about 5 in 100 faultless sets different, however many pairs it compares", () => {
+  const condemned = range(400).filter((study) => {
+    const random = randomFor(["faultless", study]);
+    const texts = (mean) => range(8).map(() => mean + 0.7 * normalDraw(random));
+    const { off_target } = analyse({ a: texts(5), b: texts(4), c: texts(4), e: texts(4), f: texts(4), g: texts(4) });
+    return off_target.some((row) => row.verdict === "different");
+  });
+  expect(condemned.length / 400).toBeLessThan(0.06);
+});
+
 describe("the texts that a verdict needs", () => {
   // With an SD of 1: 2((1.645 + 1.282) / 0.36)² = 132.2 to show equivalence, and 2(1.960 + 0.842)² = 15.7 to show a gap of 1.
   it.each([

@@ -1,4 +1,4 @@
-import { type EquivalenceVerdict, equivalenceTest, unitsForEquivalence } from "@sondage/stats";
+import { type EquivalenceVerdict, equivalenceTest, tPValue, unitsForEquivalence } from "@sondage/stats";
 import { pairsOf } from "../numbers.ts";
 import { type Contrast, type DimensionModel, difference } from "./dimension-model.ts";
 import type { Grouping, Target } from "./targets.ts";
@@ -20,45 +20,57 @@ export interface OffTarget {
   texts_needed: number | null;
 }
 
-/** An equivalence test for each pair of a factor's levels, neither of which is meant to raise this dimension. */
+/** The pairs of a factor's levels, neither of which is meant to raise this dimension. */
+function pairsOn(model: DimensionModel, groupings: Grouping[], targets: Target[]) {
+  const aimed = targets.filter((target) => target.dimension === model.dimension);
+  // A target on a cell moves each of its factors' means, so then only cells can be compared.
+  const onCells = groupings.length > 1 && aimed.some((target) => target.factor === groupings.at(-1)!.factor);
+  const compared = groupings.length === 1 ? groupings : onCells ? groupings.slice(-1) : groupings.slice(0, -1);
+  return compared.flatMap(({ factor, groups }) => {
+    const untargeted = groups.filter((group) => !aimed.some((target) => target.group === group));
+    return pairsOf(untargeted).map(([a, b]) => ({ model, factor, a, b }));
+  });
+}
+
+/**
+ * An equivalence test for each pair of levels that should not differ. One `different` condemns the whole set, so that
+ * verdict is Bonferroni-adjusted. The set passes only if every pair is `equivalent`, which needs no adjustment.
+ */
 export function offTargetTests(
-  model: DimensionModel,
+  models: DimensionModel[],
   groupings: Grouping[],
   targets: Target[],
   bound: number,
 ): OffTarget[] {
-  const { dimension } = model;
-  const aimed = targets.filter((target) => target.dimension === dimension);
-  // A target on a cell moves each of its factors' means, so then only cells can be compared.
-  const onCells = groupings.length > 1 && aimed.some((target) => target.factor === groupings.at(-1)!.factor);
-  const compared = groupings.length === 1 ? groupings : onCells ? groupings.slice(-1) : groupings.slice(0, -1);
-  return compared.flatMap(({ factor, groups }) =>
-    pairsOf(groups.filter((group) => !aimed.some((target) => target.group === group))).map(([a, b]) => {
-      const found = model.contrast(difference(a.levels, b.levels));
-      const test = found && equivalenceTest(found, bound);
-      return {
-        factor,
-        dimension,
-        condition_1: a.label,
-        condition_2: b.label,
-        difference: test?.estimate ?? null,
-        ci90_low: test?.ci_low ?? null,
-        ci90_high: test?.ci_high ?? null,
-        bound,
-        p_value: test?.p_value ?? null,
-        verdict: test?.verdict ?? "inconclusive",
-        texts_needed: found && textsNeeded(found, bound),
-      };
-    }),
-  );
+  const pairs = models.flatMap((model) => pairsOn(model, groupings, targets));
+  const alpha = 0.05 / pairs.length;
+  return pairs.map(({ model, factor, a, b }) => {
+    const found = model.contrast(difference(a.levels, b.levels));
+    const test = found && equivalenceTest(found, bound);
+    const mayBeChance = found && test?.verdict === "different" && tPValue(found.estimate / found.std_error, found.df) >= alpha;
+    return {
+      factor,
+      dimension: model.dimension,
+      condition_1: a.label,
+      condition_2: b.label,
+      difference: test?.estimate ?? null,
+      ci90_low: test?.ci_low ?? null,
+      ci90_high: test?.ci_high ?? null,
+      bound,
+      p_value: test?.p_value ?? null,
+      verdict: test && !mayBeChance ? test.verdict : "inconclusive",
+      texts_needed: found && textsNeeded(found, bound, alpha),
+    };
+  });
 }
 
-function textsNeeded({ estimate, std_error, rater_variance: floor, n_units }: Contrast, bound: number): number | null {
+function textsNeeded(found: Contrast, bound: number, alpha: number): number | null {
+  const { estimate, std_error, rater_variance: floor, n_units } = found;
   const sd = Math.sqrt(((std_error ** 2 - floor) * n_units) / 4);
   const size = Math.abs(estimate);
   const toBeEquivalent = size < bound ? unitsForEquivalence(sd, bound - size, { floor }) : null;
   // Clearing one edge with 80% power takes what staying inside two takes with 60%.
-  const toBeDifferent = unitsForEquivalence(sd, size, { floor, alpha: 0.025, power: 0.6 });
+  const toBeDifferent = unitsForEquivalence(sd, size, { floor, alpha: alpha / 2, power: 0.6 });
   const needed = [toBeEquivalent, toBeDifferent].filter((count) => count !== null);
   return needed.length > 0 ? Math.min(...needed) : null;
 }

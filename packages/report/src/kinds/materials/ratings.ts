@@ -79,6 +79,7 @@ function offTargetSection(tiers: Tier[]): Section {
     title: "Does anything else differ?",
     note:
       `Two levels are equivalent when the interval lies within ±${formatNumber(tiers[0]!.equivalence_bound)} points. ` +
+      "They are different when the gap is too large for chance, allowing for the number of comparisons. " +
       "Texts needed is the number per level that gives an 80% chance of a verdict, if the difference stays as it is.",
     blocks: [table],
   };
