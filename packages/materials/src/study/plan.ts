@@ -1,4 +1,4 @@
-import { checked, type Data, InputError, textSchema, within } from "@sondage/core";
+import { asTable, checked, type Data, InputError, textSchema, within } from "@sondage/core";
 import { z } from "zod";
 import { groupingsOf, resolveTargets, targetsSchema } from "../analysis/targets.ts";
 import { checkSettingsSchema } from "../checks/check.ts";
@@ -8,7 +8,7 @@ import { generationSchema, reviewGeneration } from "../generate.ts";
 import { type MaterialSet, readMaterials } from "../material.ts";
 import { ratersPerModel, ratersSchema } from "../rate.ts";
 import type { RatingSet } from "../rating.ts";
-import { readRatings } from "../read-ratings.ts";
+import { readRatings, recordedScale } from "../read-ratings.ts";
 import { rubricShape } from "../rubric.ts";
 
 /** A table of texts, and which of its columns hold what. */
@@ -110,7 +110,7 @@ function originOf(spec: MaterialsPlan["spec"], texts: Data | undefined): Materia
 }
 
 function readHuman(data: Data, spec: MaterialsPlan["spec"], factors: string[]): RatingSet {
-  const human = readRatings(data, { condition: factors, scale: spec.scale });
+  const human = readRatings(data, { condition: factors, scale: recordedScale(asTable(data)) ?? spec.scale });
   if (human.ratings.some((each) => each.rater_model !== undefined)) {
     throw new InputError("These ratings are by models. Name the file that holds people's ratings.");
   }

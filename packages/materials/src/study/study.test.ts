@@ -164,6 +164,14 @@ describe("a run", () => {
     expect(results.warnings.join()).toMatch(/left out 6 ratings/);
     expect(results.tiers).toHaveLength(14);
   });
+
+  it("keep the scale that their table records, and are not compared with another", async () => {
+    const ratings = (await study({ scale: [1, 5] })).run.ratings.map((each) => ({ ...each, rater_model: undefined }));
+    const humanRatings = ratingRows({ factors: ["frame", "speaker"], scale: [1, 5], ratings });
+    const { results } = await study({}, demoRunner(), { humanRatings });
+    expect(results).toMatchObject({ human_ratings: { scale: [1, 5] }, tiers: [] });
+    expect(results.warnings.join()).toMatch(/different scales/);
+  });
 });
 
 describe("a rater's reply", () => {
