@@ -115,6 +115,12 @@ test("sheets never overwrite, and come back with their ids", async () => {
   expect(stdout).toContain("1 valid, 2 blank, 1 unreadable");
   expect(stderr).toMatch(/task_coder_1.csv, line \d, column "warmth": "five"/);
   expect(read("ratings.csv")).toContain("007,warm,coder_1,warmth,5");
+
+  write("own.csv", "material_id,condition,rater,dimension,rating\n007,warm,me,warmth,4\n");
+  write("headings.csv", "material_id,text,rater,warmth\n");
+  const refusal = async (args) => (await sondage(`materials import ${args} --key ${key}`)).stderr;
+  expect(await refusal(`${sheets[0]} --out own.csv`)).toContain("not an earlier import");
+  expect(await refusal("headings.csv")).toContain("No sheet has a row");
 });
 
 // Shrout and Fleiss (1979), table 2.

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { extname, resolve } from "node:path";
-import { InputError, type Row } from "@sondage/core";
+import { findColumn, InputError, type Row, type Table } from "@sondage/core";
 import {
   type ImportedRatings,
   type ImportOptions,
@@ -99,6 +99,10 @@ export interface SheetImportOptions extends FileOptions, ImportOptions {
   out: string;
 }
 
+/** Only an import may be replaced, because its sheets can be read again. A table of one's own ratings cannot. */
+const isImport = (table: Table): boolean =>
+  ["scale_min", "response_text"].every((name) => findColumn(table, name)) && !findColumn(table, "rater_model");
+
 /** Reads filled sheets, restores their ids and conditions, and writes one table of ratings. */
 export async function importRatingSheets(
   paths: string[],
@@ -109,7 +113,7 @@ export async function importRatingSheets(
   const input = [...paths, options.key].find((path) => same(path, options.out));
   if (input !== undefined) throw new InputError(`${input} would be overwritten. Name another file with --out.`);
   const file = files.path(options.out);
-  if (existsSync(file) && !(await files.table(options.out)).columns.some((column) => column.name === "dimension")) {
+  if (existsSync(file) && !isImport(await files.table(options.out))) {
     throw new InputError(`${options.out} exists, and is not an earlier import. Name another file with --out.`);
   }
   // A pattern such as round1_* also matches the key and the instructions.
