@@ -60,6 +60,20 @@ test.each([
   expect(stderr).toContain(message);
 });
 
+test("a transcript is not taken for a table of texts, and answers with colons still are", async () => {
+  const { sondage } = scratch({
+    ...files,
+    "talk.txt": "Moderator: Why?\nAnn: Price.\nBo: Trust.\nAnn: Both.\n",
+    "list.txt": "text\nPrice: too dear\nShady lot\nFine\n",
+  });
+  const code = (file) => sondage(`code ${file} --model demo --codebook codes.csv`);
+  expect(await code("talk.txt")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("transcript talk.txt --out"),
+  });
+  expect((await code("list.txt")).stdout).toContain("3 valid");
+});
+
 test("a saved run's turns are coded with a drafted codebook, by the personas' attributes", async () => {
   const project = scratch();
   await project.sondage("demo focus-group --out demo.run");
@@ -102,18 +116,19 @@ test("a saved survey's open answers are coded, by item and by the personas' attr
 });
 
 test.each([
-  ["turns.csv", "kind: focus-group\ntopic: buses\ngroups: 2\nguide: [Who gains?]"],
+  ["turns.csv", "kind: focus-group\ntopic: buses\ngroups: 2\nguide: [Who gains?, Why so?]", ""],
   [
     "responses.csv",
     "replicates: 2\npanel: {personas: us-adults, n: 8}\ninstrument: {items: [{id: why, type: open, text: Why?}]}",
+    " --question Why",
   ],
-])("a run, its study file and its %s give the same counts and intervals", async (table, study) => {
+])("a run, its study file and its %s give the same counts and intervals", async (table, study, question) => {
   const server = await startServer(({ prompt }) => (prompt.length % 2 === 0 ? "trust" : "none"));
   onTestFinished(() => server.close());
   const project = scratch({ "s.yaml": `seed: 1\nmodel: demo\n${study}`, "codes.csv": "code\ntrust\n" }, server.env);
   await project.sondage("run s.yaml");
   const shares = async (data, out) => {
-    const flags = `--codebook codes.csv --model openai:tiny --question Why --out ${out} --output-format json`;
+    const flags = `--codebook codes.csv --model openai:tiny${question} --out ${out} --output-format json`;
     return JSON.parse((await project.sondage(`code ${data} ${flags}`)).stdout).estimates;
   };
   const [own, ...others] = await Promise.all([
@@ -123,4 +138,5 @@ test.each([
   ]);
   expect(own[0].estimate).toBeGreaterThan(0);
   expect(others).toEqual([own, own]);
+  expect(new Set(server.requests.map(({ prompt }) => prompt)).size).toBe(server.requests.length / 3);
 });

@@ -64,6 +64,15 @@ test("shares are weighted, split by subgroup, and leave out uncoded texts", () =
   ]);
 });
 
+test("the texts of a single group give a share but no interval", () => {
+  const rows = ["a", "a", "b"].map((group) => ({ group }));
+  const shares = codeShares([["Price"], [], []], book, rows, { by: ["group"], cluster: "group" });
+  expect(shares.slice(0, 2)).toMatchObject([
+    { group: null, ci_low: expect.any(Number) },
+    { group: "group=a", estimate: 0.5, ci_low: null, ci_high: null },
+  ]);
+});
+
 test("agreement matches a two-by-two table worked by hand", () => {
   // 20 both, 5 model only, 10 people only, 15 neither. Kappa = (0.7 − 0.5) / 0.5; alpha = 1 − 99 × 15 / (55 × 45).
   const model = range(51).map((i) => (i < 25 ? ["Price"] : []));

@@ -53,6 +53,11 @@ export function codeShares(codings: Codings, book: Codebook, data: Data, options
       if (rows.length > 0) domains.push({ by: { [column.name]: column.levels[level]! }, rows });
     }
   }
+  function shareIn(has: Float64Array, rows: number[]) {
+    const share = shareEstimate(weightedMean(design, has, rows));
+    // The texts of one group or author say nothing of how others would differ.
+    return options.cluster && share.n < 2 ? { ...share, std_error: null, ci_low: null, ci_high: null } : share;
+  }
   return book.codes.flatMap(({ name }) => {
     const has = Float64Array.from(codings, (codes) => (codes ? Number(codes.includes(name)) : Number.NaN));
     return domains.map(({ by, rows }) => ({
@@ -60,7 +65,7 @@ export function codeShares(codings: Codings, book: Codebook, data: Data, options
       term: "code",
       level: name,
       ...grouping(by),
-      ...shareEstimate(weightedMean(design, has, rows)),
+      ...shareIn(has, rows),
       count: rows.filter((row) => has[row] === 1).length,
       texts: rows.filter((row) => codings[row]).length,
     }));

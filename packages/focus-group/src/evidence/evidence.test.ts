@@ -112,7 +112,11 @@ test("replays that copy are reported, and replays that never vary give no interv
   const experiments = [{ id: "x", question: 1, text: "How?", replicates: 2 }];
   const { result } = await hold({ flow, experiments }, { speak });
   expect(result.warnings).toEqual([expect.stringContaining("copied an earlier turn")]);
-  expect(overall(result, "replay_effect", "Words per reply")).toMatchObject({ estimate: 0, ci_low: null, ci_high: null });
+  expect(overall(result, "replay_effect", "Words per reply")).toMatchObject({
+    estimate: 0,
+    ci_low: null,
+    ci_high: null,
+  });
 });
 
 test("an experiment on a turn that never came is reported, and costs nothing", async () => {

@@ -40,7 +40,9 @@ test.each([
 });
 
 test("a label that is taken for speech is named, even if it recurs", () => {
-  const imported = parseTranscript("Mod: Why?\nLee, Ann: So.\nThe thing is: no.\nYes, Bo: no.\nLee, Ann: And.\nThe thing is: yes.");
+  const imported = parseTranscript(
+    "Mod: Why?\nLee, Ann: So.\nThe thing is: no.\nYes, Bo: no.\nLee, Ann: And.\nThe thing is: yes.",
+  );
   expect(pairs(imported).slice(1)).toEqual([
     ["Lee, Ann", "So. The thing is: no. Yes, Bo: no."],
     ["Lee, Ann", "And. The thing is: yes."],

@@ -6,10 +6,7 @@ const TIME = String.raw`[[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?[\])]?`;
 const LEADING_TIME = new RegExp(`^${TIME}[ \\t-]*`);
 /** People name themselves freely in a call, as in "Shah, Priya (she/her) | Acme", or appear as a phone number. */
 const NAME = String.raw`\p{L}[^:：*!?。，！？]{0,79}?`;
-const LABEL = new RegExp(
-  String.raw`^\**(${NAME}|\+?\d[\d*]{0,14}(?=:\s)) ?(?:${TIME})?\**[:：](?!//|\d\d\b)\**`,
-  "u",
-);
+const LABEL = new RegExp(String.raw`^\**(${NAME}|\+?\d[\d*]{0,14}(?=:\s)) ?(?:${TIME})?\**[:：](?!//|\d\d\b)\**`, "u");
 const NAME_THEN_TIME = new RegExp(String.raw`^(?:\[(${NAME})\]|(${NAME}))[ \t|]{1,9}${TIME}$`, "u");
 const TIME_THEN_NAME = new RegExp(String.raw`^${TIME}[ \t|-]{1,9}(${NAME})$`, "u");
 /** What follows a name, such as pronouns or an employer. */
@@ -129,6 +126,14 @@ function linesIn(text: string): [lines: Line[], isRecorded: boolean] {
   const [headed, labelled] = [headedLines(lines), lines.map(labelledLine)];
   const named = (each: Line[]) => each.filter((line) => line.speaker !== undefined).length;
   return named(headed) > named(labelled) ? [headed, true] : [labelled, false];
+}
+
+/** Whether many of a text's lines open a turn, by speakers who come back. A few answers with colons do not. */
+export function looksLikeDialogue(text: string): boolean {
+  const [lines, isRecorded] = linesIn(text);
+  const speakers = turnsOf(lines, isRecorded).turns.flatMap(({ speaker }) => speaker || []);
+  const people = new Set(speakers).size;
+  return people > 1 && speakers.length > Math.max(people, lines.filter(({ whole }) => whole).length / 4);
 }
 
 /** A transcript from `Speaker: text` lines, or from WebVTT or SRT subtitles, in which one turn may span many cues. */

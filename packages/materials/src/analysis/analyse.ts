@@ -99,8 +99,7 @@ export function analyseRatings(set: RatingSet, given: AnalysisOptions = {}): Rat
     by_condition: means,
     recovery: recoveries.map((each) => each.recovery),
     // Without targets, nothing says which differences are unwanted.
-    off_target:
-      targets.length > 0 ? offTargetTests(fitted, groupings, targets, equivalenceBound) : [],
+    off_target: targets.length > 0 ? offTargetTests(fitted, groupings, targets, equivalenceBound) : [],
     variance_components: fitted.map(({ dimension, whole }) => ({
       dimension,
       raters: whole.raters,

@@ -47,7 +47,8 @@ export function offTargetTests(
   return pairs.map(({ model, factor, a, b }) => {
     const found = model.contrast(difference(a.levels, b.levels));
     const test = found && equivalenceTest(found, bound);
-    const mayBeChance = found && test?.verdict === "different" && tPValue(found.estimate / found.std_error, found.df) >= alpha;
+    const mayBeChance =
+      found && test?.verdict === "different" && tPValue(found.estimate / found.std_error, found.df) >= alpha;
     return {
       factor,
       dimension: model.dimension,

@@ -77,7 +77,8 @@ export function importRatings(sheets: readonly Data[], keyData: Data, options: I
     }
     if (counts.valid === validBefore) warnings.push(`${name} holds no rating. Is it the copy that was filled in?`);
   }
-  if (ratings.length === 0) throw new InputError("No sheet has a row for any text. Name the copies that were filled in.");
+  if (ratings.length === 0)
+    throw new InputError("No sheet has a row for any text. Name the copies that were filled in.");
   // In the key's order, so that the result does not depend on how a coder sorted the sheet.
   const order = new Map([...key.entries.values()].map((entry, i) => [entry.material_id, i]));
   ratings.sort((a, b) => order.get(a.material_id)! - order.get(b.material_id)!);

@@ -25,7 +25,11 @@ function shareSections(shares: CodeShare[]): Section[] {
     const heading = by === undefined ? undefined : (row: Estimate) => row.level!;
     return {
       title: by === undefined ? "Share of texts with each code" : `By ${by}`,
-      note: "The intervals cover sampling alone, and leave out the model's errors in coding.",
+      note:
+        "The intervals cover sampling alone, and leave out the model's errors in coding." +
+        (rows.some((row) => row.n === 1 && row.ci_low === null)
+          ? " Texts from a single group or author give none."
+          : ""),
       blocks: [estimateChart(rows, { unit: "percent", bars: true, label, heading })],
     };
   });

@@ -31,6 +31,7 @@ import type { Preparation } from "../../kind.ts";
 import { runNamed } from "../../run/folder.ts";
 import { withRun } from "../../run/saved.ts";
 import { marksOf } from "../../run/summary.ts";
+import { isDialogue } from "../focus-group/import.ts";
 import type { CodingSpec } from "./schema.ts";
 
 export interface CodingPlan {
@@ -49,6 +50,8 @@ export interface CodingPlan {
 /** A table of texts, with the roles that its columns have unless the study says otherwise. */
 interface Source extends ShareOptions {
   table: Table;
+  /** Each row's question, where no column holds it. */
+  questions?: (string | undefined)[];
   synthetic: boolean;
 }
 
@@ -58,11 +61,13 @@ function ofItem(table: Table, item: string | undefined): Pick<Source, "table" | 
   const items = new Set(ids.filter(Boolean));
   if (item === undefined) return { table, by: items.size > 1 ? ["item_id"] : [] };
   if (!items.has(item)) throw new InputError(`${table.source} has no open item "${item}". ${suggest(item, items)}`);
-  return { table: rowsWhere(table, (row) => ids[row] === item) };
+  return {
+    table: takeRows(
+      table,
+      range(table.length).filter((row) => ids[row] === item),
+    ),
+  };
 }
-
-const rowsWhere = (table: Table, keep: (row: number) => boolean): Table =>
-  takeRows(table, range(table.length).filter(keep));
 
 function savedTexts(folder: string, item: string | undefined): Promise<Source> {
   return withRun(folder, (run) => {
@@ -73,16 +78,40 @@ function savedTexts(folder: string, item: string | undefined): Promise<Source> {
   });
 }
 
-/** Exported turns are read as their run is: what participants said, with the group as the independent unit. */
-function spokenTurns(table: Table, moderates: string[]): Pick<Source, "table" | "cluster"> {
-  const statuses = cells(table, undefined, ["status"]);
-  const isSaid = (row: number) => !/^(true|1)$/i.test(moderates[row]!) && (statuses?.[row] || "valid") === "valid";
-  return { table: rowsWhere(table, isSaid), cluster: findColumn(table, "group")?.name };
+/**
+ * Exported turns are read as their run is: what participants said, under the question that opened the round, with the
+ * group as the independent unit.
+ */
+function spokenTurns(table: Table, moderates: string[]): Pick<Source, "table" | "cluster" | "questions"> {
+  const [statuses, groups, rounds, texts] = ["status", "group", "round", "text"].map((name) =>
+    cells(table, undefined, [name]),
+  );
+  const spoken = range(table.length).filter((row) => (statuses?.[row] || "valid") === "valid");
+  const isAsked = (row: number) => /^(true|1)$/i.test(moderates[row]!);
+  const roundOf = (row: number) => JSON.stringify([groups?.[row], rounds?.[row]]);
+  const openers = new Map(
+    spoken
+      .filter(isAsked)
+      .toReversed()
+      .map((row) => [roundOf(row), texts?.[row]]),
+  );
+  const said = spoken.filter((row) => !isAsked(row));
+  return {
+    table: takeRows(table, said),
+    cluster: findColumn(table, "group")?.name,
+    questions: rounds && said.map((row) => openers.get(roundOf(row))),
+  };
 }
 
 async function readSource({ data, item }: CodingSpec, files: Files): Promise<Source> {
   const folder = runNamed(data, files);
   if (folder !== undefined) return savedTexts(folder, item);
+  if (await isDialogue(data, files)) {
+    throw new InputError(
+      `${data} reads as a transcript. Make a table of its turns with "sondage transcript ${data} --out turns.csv", ` +
+        "and code that. If it is a table already, end its name in .csv.",
+    );
+  }
   const table = await files.table(data);
   const synthetic = isMarked(table, "synthetic");
   if (runColumn(table, "item_id")) return { ...ofItem(table, item), ...runSample(table, {}), synthetic };
@@ -99,14 +128,14 @@ function cells(table: Table, given: string | undefined, usual: string[]): string
   return range(table.length).map((row) => String(cellAt(column, row) ?? ""));
 }
 
-function textsIn(table: Table, spec: CodingSpec): SourceText[] {
+function textsIn(table: Table, spec: CodingSpec, asked: Source["questions"]): SourceText[] {
   const only = table.columns.length === 1 ? [table.columns[0]!.name] : [];
   const texts = cells(table, spec.text, ["text", "response", "answer", "comment", ...only]);
   const names = table.columns.map((column) => column.name).join(", ");
   if (!texts) throw new InputError(`Name the column of ${table.source} to code, with text. It has: ${names}.`);
   if (texts.every((text) => text.trim() === "")) throw new InputError(`${table.source} has no text in that column.`);
   const ids = cells(table, spec.id, ["text_id", "turn_id", "id"]);
-  const questions = cells(table, undefined, ["question"]);
+  const questions = cells(table, undefined, ["question"]) ?? asked;
   return texts.map((text, row) => ({
     id: ids?.[row] || String(row + 1),
     text,
@@ -148,7 +177,7 @@ async function codebookFor(
 export async function prepareCoding(spec: CodingSpec, { files }: Preparation): Promise<CodingPlan> {
   const book = await under(["codebook"], () => codebookFor(spec, files));
   const { table, synthetic, ...usual } = await under(["data"], () => readSource(spec, files));
-  const texts = textsIn(table, spec);
+  const texts = textsIn(table, spec, usual.questions);
 
   const nameOf = (given: string) => getColumn(table, given).name;
   const [weights, cluster] = [spec.weights ?? usual.weights, spec.cluster ?? usual.cluster].map(

@@ -1,5 +1,5 @@
 import { type Table, tableFromRows, textSchema } from "@sondage/core";
-import { type Imported, parseTranscript, transcriptsFromTable } from "@sondage/focus-group";
+import { type Imported, looksLikeDialogue, parseTranscript, transcriptsFromTable } from "@sondage/focus-group";
 import { readText } from "@sondage/tables";
 import { z } from "zod";
 import { tableMarks } from "../../file/analysis.ts";
@@ -7,6 +7,7 @@ import type { Files } from "../../file/files.ts";
 import type { Marks } from "../../run/summary.ts";
 
 const TEXT_FILE = /\.(txt|text|md|vtt|srt)$/i;
+const SUBTITLES = /\.(vtt|srt)$/i;
 /** Excel saves a table as `.txt` too. */
 const TABLE_HEADER = /^[^\n:]{0,200}\bspeaker"?[\t,;]|^[^\n:]{0,200}[\t,;]"?speaker\b/i;
 
@@ -34,13 +35,22 @@ async function tableIn(file: string, files: Files): Promise<Table> {
   return exported ? { ...tableFromRows(exported.turns), source: file } : files.table(file);
 }
 
+/** A file's text, unless it is a table. */
+async function proseIn(file: string, files: Files): Promise<string | undefined> {
+  if (!TEXT_FILE.test(file)) return undefined;
+  const text = await readText(files.path(file));
+  return TABLE_HEADER.test(text) ? undefined : text;
+}
+
+/** Whether a file is subtitles, or text in which several people take turns. */
+export async function isDialogue(file: string, files: Files): Promise<boolean> {
+  return SUBTITLES.test(file) || looksLikeDialogue((await proseIn(file, files)) ?? "");
+}
+
 export async function importTranscripts({ file, ...options }: ImportSpec, files: Files): Promise<TranscriptFile> {
-  if (TEXT_FILE.test(file)) {
-    const text = await readText(files.path(file));
-    const isTable = options.speaker !== undefined || TABLE_HEADER.test(text);
-    if (!isTable)
-      return { ...parseTranscript(text, { ...options, source: file }), marks: { synthetic: false, simulated: false } };
-  }
+  const text = options.speaker === undefined ? await proseIn(file, files) : undefined;
+  if (text !== undefined)
+    return { ...parseTranscript(text, { ...options, source: file }), marks: { synthetic: false, simulated: false } };
   const table = await tableIn(file, files);
   return { ...transcriptsFromTable(table, options), marks: tableMarks(table) };
 }
