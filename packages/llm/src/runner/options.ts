@@ -39,8 +39,10 @@ export interface RunnerOptions extends CatalogOptions {
   retryDelayMs?: number;
   /** In dry mode, forecast at the batch API's prices. */
   batchPrices?: boolean;
-  /** Stops the run: no more is sent, and calls in flight have five seconds to be answered and stored. */
+  /** Stops the run: no more is sent, and calls in flight have `graceMs` to be answered and stored. */
   signal?: AbortSignal;
+  /** Default: five seconds. */
+  graceMs?: number;
   onEvent?: (event: RunEvent) => void;
   /** Carries attempts to the providers in place of the SDKs in this process. `close` leaves it open. */
   transport?: Transport;
@@ -57,6 +59,7 @@ const limitsSchema = z.object({
   maxConcurrent: z.int().positive().default(512),
   timeoutMs: z.number().positive().optional(),
   retryDelayMs: z.number().positive().default(100),
+  graceMs: z.number().min(0).default(5000),
 });
 
 export type CheckedOptions = Omit<RunnerOptions, "prices"> &

@@ -41,7 +41,6 @@ export interface RunnerParts {
   release(): Promise<void>;
 }
 
-const GRACE_MS = 5000;
 const PROGRESS_MS = 100;
 
 /** Decides what becomes of each call: replayed, simulated, parked, batched or sent. */
@@ -74,7 +73,7 @@ export class JournalledRunner implements OpenRunner {
 
   private readonly interrupt = (): void => {
     this.state.halt(INTERRUPTED);
-    setTimeout(() => this.live.scheduler.abandon(), GRACE_MS).unref();
+    setTimeout(() => this.live.scheduler.abandon(), this.options.graceMs).unref();
   };
 
   describe(name = this.options.model): ModelInfo {

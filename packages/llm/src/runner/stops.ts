@@ -9,7 +9,7 @@ const RESUME = "then run the same command again";
 
 export const INTERRUPTED: Stop = {
   reason: "interrupted",
-  message: "The run was interrupted. What was paid for is saved; run the same command to go on.",
+  message: "The run was interrupted. What was paid for is saved; run it again to go on.",
 };
 
 export const isUserLimit = ({ reason }: Stop): boolean => reason === "cap" || reason === "limit";
