@@ -22,6 +22,7 @@ export { findRunFolder, isRunFolder, journalPath } from "./run/folder.ts";
 export { type ForecastOptions, forecastStudy, type StudyForecast } from "./run/forecast.ts";
 export { analyseRun, methodsOf, type Outputs, reportPath } from "./run/outputs.ts";
 export * from "./run/place.ts";
+export { resolveStudy } from "./run/resolve.ts";
 export { DEFAULT_MAX_CALLS, type RunOptions, type RunResult, rerun, runStudy, type StudyEvent } from "./run/run.ts";
 export { type SavedRun, withRun } from "./run/saved.ts";
 export { exitCode, marksOf, type Summary, troubleWith } from "./run/summary.ts";

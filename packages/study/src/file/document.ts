@@ -37,7 +37,7 @@ export interface LocatedProblem extends Problem {
 /** Faults in a file, each with its place, so that an editor can show them beside their fields. */
 export class FileError extends InputError {
   constructor(
-    file: string,
+    readonly file: string,
     readonly problems: LocatedProblem[],
   ) {
     const lines = problems.slice(0, MAX_PROBLEMS).map(({ line, path, message }) => {

@@ -12,8 +12,9 @@ const PREVIEWED_CALLS = 12;
 const SEARCHED_CALLS = 30_000;
 
 export interface Inspection {
-  /** A fault in another file has an empty path, and a message that names that file. */
   problems: LocatedProblem[];
+  /** The file that the problems' paths and lines are in, where that is one that the study names. */
+  file?: string;
   /** Absent where there is a problem, the study has no panel, or a model has yet to write it. */
   panel?: Panel & { composition: Composition };
 }
@@ -26,8 +27,8 @@ export async function inspectStudy(path: string, options: StudyOptions = {}): Pr
     return { problems: [], ...(drawn && { panel: { ...drawn, composition: panelComposition(drawn) } }) };
   } catch (error) {
     if (!isInputError(error)) throw error;
-    const own = error instanceof FileError && error.message.startsWith(path);
-    return { problems: own ? error.problems : [{ path: [], message: error.message }] };
+    if (!(error instanceof FileError)) return { problems: [{ path: [], message: error.message }] };
+    return { problems: error.problems, ...(error.file !== path && { file: error.file }) };
   }
 }
 
