@@ -35,6 +35,7 @@ export const reportStyles = `
   background: color-mix(in srgb, var(--tone) 7%, var(--card));
 }
 .report .callout strong { display: block; color: var(--tone); font-size: 1.15rem; line-height: 1.35; }
+.report .callout.neutral strong { color: var(--ink); }
 .report .callout p:last-child { margin-bottom: 0; }
 .report .good { --tone: var(--good); } .report .caution { --tone: var(--caution); }
 .report .bad { --tone: var(--bad); } .report .neutral { --tone: var(--neutral); }
@@ -65,6 +66,7 @@ export const reportStyles = `
 .report th { color: var(--muted); font-weight: 600; vertical-align: bottom; }
 .report :is(th, td):last-child { padding-right: 0; }
 .report .figure { text-align: right; font-variant-numeric: tabular-nums; }
+.report .figure + :not(.figure) { padding-left: .8rem; }
 .report td.figure { white-space: nowrap; }
 
 .report figure { margin: .8rem 0; font-size: .875rem; }
@@ -109,4 +111,5 @@ export const reportStyles = `
   .report .intervals { --label: 34%; --value: 4rem; font-size: .8rem; }
   .report .rules span:nth-child(even) b { display: none; }
   .report .turn { grid-template-columns: minmax(0, 1fr); }
+  .report table:has(th:nth-child(5)) td:not(.figure, :empty) { min-width: 8rem; }
 }`;
