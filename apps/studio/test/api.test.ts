@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/cli.ts";
-import { launch, provider, survey } from "./studio.ts";
+import { eventually, gate, launch, provider, survey } from "./studio.ts";
 
 const paid = survey({ model: "openai:small", price: { input: 1000, output: 1000 } });
 
@@ -13,7 +13,7 @@ async function start({ ask }, more = {}) {
 
 async function run(studio, more = {}) {
   await start(studio, more);
-  await expect.poll(async () => (await studio.ask("/run?study=s.json")).state, { timeout: 60_000 }).not.toBe("running");
+  await eventually(async () => (await studio.ask("/run?study=s.json")).state).not.toBe("running");
   return studio.ask("/run?study=s.json");
 }
 
@@ -115,12 +115,35 @@ test("a run keeps to its cap and to the file that was forecast, and no key reach
 });
 
 test("stopping the studio saves the answers in flight", async () => {
-  const { server, env } = await provider(() => ({ text: "1", delayMs: 500 }));
+  const { held, release } = gate();
+  const { server, env } = await provider(() => held.then(() => "1"));
   const studio = await launch({ "s.json": paid }, env);
   await start(studio);
-  await expect.poll(() => server.requests.length, { timeout: 60_000 }).toBeGreaterThan(0);
-  expect((await studio.stop()).code).toBe(0);
+  await eventually(() => server.requests.length).toBeGreaterThan(0);
+  let said = "";
+  studio.child.stderr.on("data", (chunk) => (said += chunk));
+  const stopped = studio.stop();
+  await eventually(() => said).toContain("Stopping");
+  release();
+  expect((await stopped).code).toBe(0);
   expect(studio.json("s.run/summary.json").counts.valid).toBe(server.requests.length);
+});
+
+test("a forecast follows every file that the study names, and the run so far", async () => {
+  const items = (...ids) => ({ items: ids.map((id) => ({ id, type: "choice", text: id, options: ["cat", "dog"] })) });
+  const studio = await launch({ "s.json": survey({ instrument: "q.json" }), "q.json": items("a") });
+  const names = "study=s.json&questionnaire=q.json";
+  const forecast = () => studio.ask(`/run/forecast?${names}`);
+  const { version, calls } = await forecast();
+  expect(calls).toBe(20);
+  studio.write("q.json", items("a", "b"));
+  expect(await forecast()).toMatchObject({ calls: 40, replayed: 0 });
+  const agreed = { version, max_calls: 1000, max_cost: null };
+  await expect(studio.ask(`/run?${names}`, { body: agreed })).rejects.toThrow(/has changed/);
+  await run(studio);
+  expect(await forecast()).toMatchObject({ calls: 0, max_calls: 0, replayed: 40 });
+  studio.write("q.json", items("a", "b", "c"));
+  expect(await forecast()).toMatchObject({ calls: 20, replayed: 40 });
 });
 
 test("every export is marked as simulated, in its name and inside", async () => {

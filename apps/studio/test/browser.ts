@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import axe from "axe-core";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { launch } from "./studio.ts";
+import { launch, PATIENCE_MS } from "./studio.ts";
 
 let browser: Browser;
 beforeAll(async () => {
@@ -11,13 +11,44 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-/** `expect.poll`, with room for a busy machine. */
-export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+/**
+ * Runs in the page, and gives it `settled()`: every edit is saved, and every answer has arrived and been drawn. Until
+ * then a problem or a list may yet appear, and move a button between the press and the release of a click.
+ */
+function watchRequests() {
+  let open = 0;
+  let begun = 0;
+  for (const [owner, name] of [
+    [window, "fetch"],
+    ...["json", "text", "blob"].map((each) => [Response.prototype, each]),
+  ]) {
+    const real = owner[name];
+    owner[name] = function (...args) {
+      open++;
+      begun++;
+      return real.apply(this, args).finally(() => open--);
+    };
+  }
+  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const idle = () =>
+    open === 0 && document.querySelector("main") && !document.querySelector(".saved")?.textContent.includes("Saving");
+  window.settled = async () => {
+    for (;;) {
+      const before = idle() && begun;
+      // A component that has just been drawn asks for its data in the next frame.
+      await frame();
+      await frame();
+      if (idle() && before === begun) return;
+    }
+  };
+}
 
 /** A studio, open in a tab. The test fails on any script error, breach of the page's policy or request to elsewhere. */
 export async function visit(files = {}, env = {}) {
   const studio = await launch(files, env);
   const context = await browser.newContext({ viewport: { width: 1366, height: 820 } });
+  context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript(watchRequests);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
@@ -33,20 +64,33 @@ export async function visit(files = {}, env = {}) {
 async function tab(page, url) {
   await page.goto(url);
   const byRole = (role, name) => page.getByRole(role, { name, exact: typeof name === "string" }).first();
-  const press = (name) => byRole("button", name).click();
-  const follow = (name) => byRole("link", name).click();
+  const settled = () => page.evaluate("settled()");
+  async function click(target) {
+    await target.waitFor();
+    await settled();
+    await target.click();
+    await settled();
+  }
+  const press = (name) => click(byRole("button", name));
+  const follow = (name) => click(byRole("link", name));
+  const within = (navigation) => (name) =>
+    click(page.getByRole("navigation", { name: navigation }).getByRole("link", { name }));
+  const step = within("Steps");
+  await settled();
   return {
     page,
+    settled,
+    click,
     press,
     follow,
     field: (name) => page.getByLabel(name, { exact: true }).and(page.locator("input, select, textarea")).first(),
     see: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
-    step: (name) => page.getByRole("navigation", { name: "Steps" }).getByRole("link", { name }).click(),
-    tab: (name) => page.getByRole("navigation", { name: "Results" }).getByRole("link", { name }).click(),
+    step,
+    tab: within("Results"),
 
     /** From any step to the report. */
     async run() {
-      await follow("Run");
+      await step("Run");
       await press(/^Run \d/);
       await byRole("heading", "Finished").waitFor();
       await follow("See the results");
@@ -60,15 +104,15 @@ async function tab(page, url) {
 
     async upload(button, name, text) {
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(button)]);
-      const answered = page.waitForResponse((response) => response.request().method() === "POST");
+      const sent = page.waitForRequest((request) => request.method() === "POST");
       await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-      // The form moves as the upload ends, and a click made just then would miss its button.
-      await answered;
-      await page.getByText("Uploading…").waitFor({ state: "hidden" });
+      await sent;
+      await settled();
     },
 
     /** Clean under axe, and no wider than the window: on a laptop in light, and on a phone in dark. */
     async expectAccessible() {
+      await settled();
       await page.evaluate(axe.source);
       for (const [width, colorScheme] of [
         [390, "dark"],
@@ -76,6 +120,8 @@ async function tab(page, url) {
       ]) {
         await page.setViewportSize({ width, height: 820 });
         await page.emulateMedia({ colorScheme });
+        // Colours are measured wrongly while they fade.
+        await page.waitForFunction("document.getAnimations().every(({ playState }) => playState !== 'running')");
         const { violations } = await page.evaluate("axe.run()");
         expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))).toEqual(
           [],

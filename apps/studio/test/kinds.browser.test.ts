@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { eventually, visit } from "./browser.ts";
+import { visit } from "./browser.ts";
+import { eventually } from "./studio.ts";
 
 const preview = ({ page }) => eventually(() => page.getByRole("region", { name: "Prompt preview" }).innerText());
 
@@ -11,6 +12,7 @@ async function expectPromptBehindRow(studio, row, words) {
   ]);
   await studio.expectAccessible();
   await studio.page.keyboard.press("Escape");
+  await studio.page.locator("dialog").waitFor({ state: "detached" });
 }
 
 test("a survey goes from an empty screen to a download, and the command line runs the same file for nothing", async () => {
@@ -49,7 +51,7 @@ test("a survey goes from an empty screen to a download, and the command line run
 
   await tab("Subgroups");
   await page.getByRole("combobox", { name: "Split by" }).selectOption("party");
-  await page.getByRole("checkbox", { name: "right" }).uncheck();
+  await studio.click(page.getByRole("checkbox", { name: "right" }));
   await eventually(() => page.locator(".report .legend").first().innerText()).toMatch(/^left\s+neither way$/);
   await expectAccessible();
 

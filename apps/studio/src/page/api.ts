@@ -20,6 +20,8 @@ export class ApiError extends Error {
 export function takeToken(): boolean {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (token === null) return false;
+  // What an earlier launch on this port left may be of another folder.
+  if (token !== localStorage.getItem(TOKEN)) localStorage.clear();
   localStorage.setItem(TOKEN, token);
   history.replaceState(null, "", location.pathname + location.search);
   return true;

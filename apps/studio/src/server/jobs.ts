@@ -1,18 +1,31 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "@sondage/core";
-import type { Progress } from "@sondage/llm";
+import type { Progress, Stop } from "@sondage/llm";
 import { type Fact, formatCost, formatCount } from "@sondage/report";
-import { type RunOptions, runStudy, type Study, type StudyEvent, troubleWith } from "@sondage/study";
+import { type RunOptions, runStudy, type StudyEvent, type Summary, troubleWith, withRun } from "@sondage/study";
+import type { Placed } from "./forecasts.ts";
+import type { Readings } from "./readings.ts";
 import type { Workspace } from "./workspace.ts";
 
 const RECENT_ROWS = 6;
+/** A reply in flight is paid for, so a stop waits for even a slow model. */
+const GRACE_MS = 600_000;
+
+/** In place of remedies that name a command's options. */
+const REMEDIES: Partial<Record<Stop["reason"], string>> = {
+  interrupted: "It was stopped. Its replies are saved, and resuming pays only for the rest.",
+  cap: "Another call could have passed the spending cap. Raise the cap to go on.",
+  limit: "It made the most calls that its forecast allowed for. Resume to go on.",
+};
 
 /** A run as the page watches it. */
 export interface JobView {
   id: string;
-  /** Of the study file that it runs. */
+  /** Of the study's files, as it runs them. */
   version: string;
   state: "running" | "stopping" | "complete" | "incomplete" | "refused";
+  /** It is running or stopping. */
+  live: boolean;
   run: string;
   /** From 0 to 1. */
   share: number;
@@ -23,7 +36,7 @@ export interface JobView {
   message?: string;
 }
 
-interface Job extends Omit<JobView, "share" | "facts"> {
+interface Job extends Omit<JobView, "live" | "share" | "facts"> {
   calls: number;
   progress?: Progress;
   stop: AbortController;
@@ -44,17 +57,29 @@ function hear(job: Job, event: StudyEvent): void {
   job.message = undefined;
 }
 
+function outcomeOf(summary: Summary): Pick<Job, "state" | "headline" | "message"> {
+  const trouble = troubleWith(summary);
+  if (!trouble) return { state: "complete", message: undefined };
+  const own = summary.stopped && REMEDIES[summary.stopped.reason];
+  const message = own ?? trouble.remedy.replace("run the same command again", "resume");
+  return { state: "incomplete", headline: trouble.headline, message };
+}
+
 /** The latest run of each study file. A run belongs to the server, so it goes on when its tab is closed. */
 export class Jobs {
   private readonly jobs = new Map<string, Job>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly readings: Readings,
+  ) {}
 
   isRunning(path: string): boolean {
     return ["running", "stopping"].includes(this.jobs.get(path)?.state ?? "");
   }
 
-  start(path: string, { study, version }: { study: Study; version: string }, options: RunOptions): void {
+  start({ study, version, options }: Placed, limits: Pick<RunOptions, "maxCalls" | "maxCost" | "mode">): void {
+    const path = study.source.name;
     if (this.isRunning(path)) throw new InputError("This study is already running.");
     const stop = new AbortController();
     const job: Job = {
@@ -67,18 +92,13 @@ export class Jobs {
       stop,
     };
     this.jobs.set(path, job);
-    job.done = runStudy(study, { ...options, signal: stop.signal, onEvent: (event) => hear(job, event) }).then(
-      ({ summary }) => {
-        const trouble = troubleWith(summary);
-        job.state = trouble ? "incomplete" : "complete";
-        job.headline = trouble?.headline;
-        job.message = trouble?.remedy;
-      },
-      (error) => {
-        job.state = "refused";
-        job.message = this.workspace.explain(error);
-      },
-    );
+    const onEvent = (event: StudyEvent) => hear(job, event);
+    job.done = runStudy(study, { ...options, ...limits, signal: stop.signal, graceMs: GRACE_MS, onEvent })
+      .then((outputs) => withRun(outputs.folder, (run) => this.readings.analysis(run, outputs)))
+      .then(
+        ({ summary }) => void Object.assign(job, outcomeOf(summary)),
+        (error) => void Object.assign(job, { state: "refused", message: this.workspace.explain(error) }),
+      );
   }
 
   view(path: string): JobView | null {
@@ -93,7 +113,7 @@ export class Jobs {
       { label: "Cost", value: formatCost(cost_usd) },
     ];
     const share = state === "complete" ? 1 : Math.min(1, (done + replayed) / Math.max(1, calls));
-    return { id, version, state, run, share, facts, recent, headline, message };
+    return { id, version, state, live: this.isRunning(path), run, share, facts, recent, headline, message };
   }
 
   stop(path: string): void {

@@ -12,6 +12,7 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { lockedHeaders, ownOriginOnly, tokenRequired } from "./guard.ts";
 import { Jobs } from "./jobs.ts";
+import { Readings } from "./readings.ts";
 import { resultRoutes } from "./routes/results.ts";
 import { runRoutes } from "./routes/run.ts";
 import { studyRoutes } from "./routes/study.ts";
@@ -39,6 +40,7 @@ export interface Studio {
 function studioApp(
   workspace: Workspace,
   jobs: Jobs,
+  readings: Readings,
   catalog: CatalogOptions,
   token: string,
 ): Hono<{ Bindings: HttpBindings }> {
@@ -47,7 +49,7 @@ function studioApp(
     .route("/workspace", workspaceRoutes(workspace, jobs, catalog))
     .route("/study", studyRoutes(workspace, catalog))
     .route("/run", runRoutes(workspace, jobs, catalog))
-    .route("/results", resultRoutes(workspace))
+    .route("/results", resultRoutes(workspace, readings))
     .all("*", (c) => c.text("There is no such address.", 404));
   return new Hono<{ Bindings: HttpBindings }>()
     .use(ownOriginOnly, lockedHeaders)
@@ -65,11 +67,14 @@ function studioApp(
 export async function startStudio({ workspace = ".", port = 0, ...catalog }: StudioOptions = {}): Promise<Studio> {
   const token = randomBytes(24).toString("base64url");
   const folder = new Workspace(workspace);
-  const jobs = new Jobs(folder);
+  const readings = new Readings();
+  const jobs = new Jobs(folder, readings);
   const server = createAdaptorServer({
-    fetch: studioApp(folder, jobs, catalog, token).fetch,
+    fetch: studioApp(folder, jobs, readings, catalog, token).fetch,
     // The providers' SDKs share this process, and need the real Request and Response.
     overrideGlobalObjects: false,
+    // After a long analysis, an idle connection's timer would fire before the request that waits on it is read.
+    serverOptions: { keepAliveTimeout: 0 },
   }) as Server;
   await once(server.listen(port, LOOPBACK), "listening").catch((cause) => {
     throw new InputError(`Port ${port} is taken or not allowed. Name another with --port, or leave it out.`, { cause });

@@ -3,6 +3,7 @@ import { InputError } from "@sondage/core";
 import { readText, replaceFile } from "@sondage/tables";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
+import type { Workspace } from "./workspace.ts";
 
 export const MAX_STUDY_BYTES = 5 * 2 ** 20;
 export const isStudyName = (name: string): boolean => /\.(ya?ml|json)$/i.test(name);
@@ -18,6 +19,18 @@ const fileOf = (text: string): StudyFile => ({ text, version: createHash("sha256
 export async function readStudyFile(path: string): Promise<StudyFile> {
   if (!isStudyName(path)) throw new InputError(`${path} is not a study file. Its name should end in .yaml or .json.`);
   return fileOf(await readText(path));
+}
+
+/** The study, and the file that it keeps its questionnaire in, if it does. The page names both. */
+export interface StudyNames {
+  study: string;
+  questionnaire?: string;
+}
+
+/** The versions of a study's files, joined. A questionnaire that cannot be read has none, and the check says why. */
+export async function versionOf(workspace: Workspace, { study, questionnaire }: StudyNames): Promise<string> {
+  const read = async (name: string) => (await readStudyFile(workspace.path(name))).version;
+  return (await read(study)) + (questionnaire ? await read(questionnaire).catch(() => "") : "");
 }
 
 export const editSchema = z.object({

@@ -7,9 +7,8 @@ import { Group } from "../form/group.tsx";
 import { Failure, Note, Pager, Waiting } from "../ui/parts.tsx";
 import { PromptView } from "../ui/prompt.tsx";
 import { PageHead } from "../ui/shell.tsx";
-import type { StepProps } from "./editor.tsx";
 import { ProblemList } from "./problem-list.tsx";
-import { designOf, stepOf } from "./steps.ts";
+import { designOf, type StepProps, stepOf } from "./steps.ts";
 
 /** Enough of a wording to find it in a prompt. */
 const OPENING_WORDS = /^[^{\n]{0,60}/;
@@ -24,9 +23,9 @@ function subjectAt(draft: Draft, path: Path): { id?: string; words?: string } {
   return typeof text === "string" ? { words: text.match(OPENING_WORDS)![0].trim() } : {};
 }
 
-function PromptPreview({ sound, attended }: StepProps) {
-  const { study, draft } = useForm();
-  const subject = subjectAt(draft, attended);
+function PromptPreview({ names: { study }, sound, attended }: StepProps) {
+  const { draft, questionnaire } = useForm();
+  const subject = subjectAt((attended[0] === "instrument" && questionnaire?.draft) || draft, attended);
   const { data, error } = useApi<Prompt[]>(
     sound ? address("/study/prompts", { study, version: sound, ...subject }) : null,
   );
@@ -51,7 +50,7 @@ function PromptPreview({ sound, attended }: StepProps) {
 }
 
 export function DesignStep(props: StepProps) {
-  const { draft, problems } = useForm();
+  const { draft } = useForm();
   const { name, lead, usual } = designOf(props.kind);
   return (
     <div className="split">
@@ -71,7 +70,7 @@ export function DesignStep(props: StepProps) {
         />
         {props.next}
       </div>
-      <div className="beside">{problems.length > 0 ? <ProblemList /> : <PromptPreview {...props} />}</div>
+      <div className="beside">{props.check?.problems.length ? <ProblemList /> : <PromptPreview {...props} />}</div>
     </div>
   );
 }

@@ -1,37 +1,51 @@
-import { useForm } from "../form/context.ts";
+import { type Sheet, useForm } from "../form/context.ts";
 import { Note } from "../ui/parts.tsx";
 import { PageHead } from "../ui/shell.tsx";
+import type { StepProps } from "./steps.ts";
 
-export function FileStep() {
-  const { study, draft, write, problems } = useForm();
+function Source({ file, draft, write }: Sheet) {
   const lines = draft.text.split("\n");
+  return (
+    <div className="source">
+      <pre aria-hidden="true">{lines.map((_, index) => `${index + 1}\n`)}</pre>
+      <textarea
+        aria-label={file}
+        spellCheck={false}
+        wrap="off"
+        rows={lines.length + 1}
+        value={draft.text}
+        onChange={({ target }) => write(target.value)}
+      />
+    </div>
+  );
+}
+
+export function FileStep({ names, check, sound }: StepProps) {
+  const form = useForm();
   return (
     <div className="split">
       <div>
-        <PageHead
-          title="Study file"
-          lead="The whole study is this one file. The forms edit it, and the command line runs it."
-        />
-        <div className="source">
-          <pre aria-hidden="true">{lines.map((_, index) => `${index + 1}\n`)}</pre>
-          <textarea
-            aria-label={study}
-            spellCheck={false}
-            wrap="off"
-            rows={lines.length + 1}
-            value={draft.text}
-            onChange={({ target }) => write(target.value)}
-          />
-        </div>
+        <PageHead title="Study file" lead="The forms edit this text, and the command line runs it." />
+        <Source {...form} />
+        {form.questionnaire && (
+          <>
+            <h2>Its questionnaire, in {names.questionnaire}</h2>
+            <Source {...form.questionnaire} />
+          </>
+        )}
       </div>
       <div className="beside">
-        {problems.length === 0 && (
+        {sound && (
           <Note tone="good" title="Ready to run">
-            It is saved as <code>{study}</code>.
+            It is saved as <code>{names.study}</code>.
           </Note>
         )}
-        {problems.map(({ path, line, message }) => (
-          <Note key={`${path} ${message}`} tone="caution" title={line ? `Line ${line}` : undefined}>
+        {check?.problems.map(({ path, line, message, apart }) => (
+          <Note
+            key={`${path} ${message}`}
+            tone="caution"
+            title={line ? `Line ${line}${apart ? ` of ${names.questionnaire}` : ""}` : undefined}
+          >
             <p>{message}</p>
           </Note>
         ))}

@@ -3,7 +3,7 @@ import type { ModelChoices } from "../../server/routes/workspace.ts";
 import { useApi } from "../api.ts";
 import { useForm } from "../form/context.ts";
 import { Problems, TextInput } from "../form/inputs.tsx";
-import { Failure, Note } from "../ui/parts.tsx";
+import { Failure, Labelled, Note } from "../ui/parts.tsx";
 
 const OTHER = "another model";
 const path = ["model"];
@@ -19,13 +19,13 @@ export function ModelField() {
   const other = typing || !listed;
   function choose(value: string): void {
     setTyping(value === OTHER);
-    if (value !== OTHER) write(draft.set(path, value));
+    // A price that names no model would pass to the new one, and the cap would count its calls at the old one's.
+    const single = !["", "demo"].includes(model) && typeof draft.get(["price", "input"]) === "number";
+    const priced = single ? draft.with(draft.set(["price"], { [model]: draft.get(["price"]) })) : draft;
+    write(value === OTHER ? priced.text : priced.set(path, value));
   }
   return (
-    <div className="field">
-      <div className="field-head">
-        <label htmlFor="model">Model</label>
-      </div>
+    <Labelled id="model" label="Model">
       <div className="inline">
         <select id="model" value={other ? OTHER : model} onChange={({ target }) => choose(target.value)}>
           <option value="demo">Demo model (free, with made-up answers)</option>
@@ -56,6 +56,6 @@ export function ModelField() {
             </Note>
           ),
       )}
-    </div>
+    </Labelled>
   );
 }

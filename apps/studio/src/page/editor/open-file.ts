@@ -1,4 +1,4 @@
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 import type { StudyFile } from "../../server/study-files.ts";
 import { type ApiError, address, get, send } from "../api.ts";
 
@@ -7,38 +7,32 @@ const RETRY_MS = 3000;
 /** Browsers carry at most 64 kB past the closing of a tab. */
 const PARTING_CHARACTERS = 15_000;
 
+const listeners = new Set<() => void>();
+
 export interface FileState {
   /** What the user sees, saved or not. Absent until it has loaded. */
   text?: string;
   /** Of the text that was last loaded or saved. */
   version: string;
   unsaved: boolean;
-  /** Earlier texts, for undoing. */
-  history: string[];
   error?: ApiError;
 }
 
-/** A study file that saves itself soon after each edit, and at once when its tab is closed. */
+/** A file that saves itself soon after each edit, and at once when its tab is closed. */
 export class OpenFile {
-  state: FileState = { version: "", unsaved: false, history: [] };
+  state: FileState = { version: "", unsaved: false };
   private readonly url: string;
   private readonly editor = crypto.randomUUID();
   private edits = 0;
   private timer: number | undefined;
-  private changed = (): void => {};
 
-  constructor(study: string) {
-    this.url = address("/study", { study });
+  constructor(readonly name: string) {
+    this.url = address("/study", { study: name });
   }
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.changed = listener;
-    return () => void this.save();
-  };
 
   private update(change: Partial<FileState>): void {
     this.state = { ...this.state, ...change };
-    this.changed();
+    for (const listener of listeners) listener();
   }
 
   /** Takes the file as it is on disk, unless it was edited meanwhile. */
@@ -48,24 +42,16 @@ export class OpenFile {
       const file = await get<StudyFile>(this.url);
       if (edits === this.edits) this.update({ ...file, unsaved: false, error: undefined });
     } catch (error) {
-      this.update({ error: error as ApiError });
+      if (edits === this.edits) this.update({ error: error as ApiError });
     }
   };
 
-  readonly write = (text: string): void => {
-    const { text: before, history, unsaved } = this.state;
-    // A burst of typing is undone as one.
-    if (text !== before) this.replace(text, unsaved ? history : [...history.slice(-99), before!]);
-  };
+  /** The file may have been edited in another program. */
+  readonly refresh = (): void => void (this.state.unsaved || this.load());
 
-  readonly undo = (): void => {
-    const { history } = this.state;
-    if (history.length > 0) this.replace(history.at(-1)!, history.slice(0, -1));
-  };
-
-  private replace(text: string, history: string[]): void {
+  write(text: string): void {
     this.edits++;
-    this.update({ text, history, unsaved: true });
+    this.update({ text, unsaved: true });
     this.saveIn(PAUSE_MS);
   }
 
@@ -86,6 +72,8 @@ export class OpenFile {
       });
       if (edit.number === this.edits) this.update({ ...saved, unsaved: false, error: undefined });
     } catch (error) {
+      // A later save may have gone through, or the other version been taken.
+      if (!this.state.unsaved) return;
       this.update({ error: error as ApiError });
       if ((error as ApiError).status !== 409) this.saveIn(RETRY_MS);
     }
@@ -102,16 +90,40 @@ export class OpenFile {
   };
 }
 
-export function useStudyFile(study: string): [FileState, OpenFile] {
-  const [file] = useState(() => new OpenFile(study));
+/** They last as long as the tab, so an edit that is not saved yet outlasts a visit to another page. */
+const files = new Map<string, OpenFile>();
+
+function opened(name: string): OpenFile {
+  if (!files.has(name)) {
+    const file = new OpenFile(name);
+    for (const event of ["beforeunload", "pagehide"]) addEventListener(event, file.leave);
+    files.set(name, file);
+  }
+  return files.get(name)!;
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** The file of this name, kept up with the disk. The component is drawn again whenever its state changes. */
+export function useOpenFile(name: string | undefined): OpenFile | undefined {
+  const file = name === undefined ? undefined : opened(name);
   useEffect(() => {
-    const gone = new AbortController();
-    const refresh = () => void (file.state.unsaved || file.load());
-    refresh();
-    // The file may have been edited in another program.
-    addEventListener("focus", refresh, gone);
-    for (const event of ["beforeunload", "pagehide"]) addEventListener(event, file.leave, gone);
-    return () => gone.abort();
+    if (!file) return;
+    file.refresh();
+    addEventListener("focus", file.refresh);
+    return () => removeEventListener("focus", file.refresh);
   }, [file]);
-  return [useSyncExternalStore(file.subscribe, () => file.state), file];
+  useSyncExternalStore(subscribe, () => file?.state);
+  return file;
+}
+
+/** Whether a file has edits that could not be saved. */
+export function useIsStuck(name: string): boolean {
+  return useSyncExternalStore(subscribe, () => {
+    const state = files.get(name)?.state;
+    return Boolean(state?.unsaved && state.error);
+  });
 }

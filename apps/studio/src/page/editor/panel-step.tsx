@@ -1,14 +1,14 @@
 import { useState } from "react";
-import type { Check } from "../../server/routes/study.ts";
+import type { PanelView } from "../../server/check.ts";
 import type { Pack } from "../../server/routes/workspace.ts";
 import { useApi } from "../api.ts";
 import { idOf, useForm } from "../form/context.ts";
 import { Group } from "../form/group.tsx";
 import { Problems } from "../form/inputs.tsx";
-import { Note, Pager, ReportHtml, Segments } from "../ui/parts.tsx";
+import { Labelled, Note, Pager, ReportHtml, Segments } from "../ui/parts.tsx";
 import { PageHead } from "../ui/shell.tsx";
-import type { StepProps } from "./editor.tsx";
 import { ProblemList } from "./problem-list.tsx";
+import type { StepProps } from "./steps.ts";
 
 const TABLE_KEYS = ["columns", "answers", "questions", "weights", "id", "rows", "where"];
 const USUAL_SIZE = 50;
@@ -62,10 +62,7 @@ function PackField({ packs }: { packs: Pack[] }) {
     write(size ? named.remove(["panel", "n"]) : named.set(["panel", "n"], named.get(["panel", "n"]) ?? USUAL_SIZE));
   }
   return (
-    <div className="field">
-      <div className="field-head">
-        <label htmlFor={idOf(path)}>Pack</label>
-      </div>
+    <Labelled id={idOf(path)} label="Pack">
       <select id={idOf(path)} value={chosen?.id} onChange={({ target }) => choose(packs[target.selectedIndex]!)}>
         {packs.map(({ id, name, size }) => (
           <option key={id} value={id}>
@@ -76,11 +73,11 @@ function PackField({ packs }: { packs: Pack[] }) {
       </select>
       <Problems path={path} />
       <p className="help">{chosen?.description}</p>
-    </div>
+    </Labelled>
   );
 }
 
-function PanelPreview({ panel }: { panel: NonNullable<Check["panel"]> }) {
+function PanelPreview({ panel }: { panel: PanelView }) {
   const [chosen, setChosen] = useState(0);
   const index = chosen < panel.personas.length ? chosen : 0;
   return (
@@ -119,7 +116,7 @@ export function PanelStep({ schema, check, sound, next }: StepProps) {
 
   function choose(next: SourceName): void {
     if (next === source) return;
-    if (source) setLeft({ ...left, [source]: draft.get(["panel"]) });
+    if (source) setLeft({ ...left, [source]: draft.copy(["panel"]) });
     write(draft.set(["panel"], left[next] ?? SOURCES[next].start(draft.get(["panel", "n"]) ?? USUAL_SIZE)));
   }
 

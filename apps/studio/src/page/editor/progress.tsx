@@ -1,22 +1,18 @@
 import { Square } from "lucide-react";
 import { Link } from "wouter";
 import type { JobView } from "../../server/jobs.ts";
-import { useForm } from "../form/context.ts";
 import { stepLink } from "../links.ts";
 import { Facts, Note } from "../ui/parts.tsx";
 
 const HEADLINES: Record<JobView["state"], string> = {
   running: "Running",
-  stopping: "Stopping, and saving the answers in flight",
+  stopping: "Stopping",
   complete: "Finished",
   incomplete: "Stopped",
-  refused: "Not started",
+  refused: "The run could not go on",
 };
 
-export const isLive = (job?: JobView | null): boolean => job?.state === "running" || job?.state === "stopping";
-
-export function Progress({ job, onStop }: { job: JobView; onStop: () => void }) {
-  const { study } = useForm();
+export function Progress({ study, job, onStop }: { study: string; job: JobView; onStop: () => void }) {
   if (job.state === "refused")
     return (
       <Note tone="bad" title={HEADLINES.refused}>
@@ -27,12 +23,15 @@ export function Progress({ job, onStop }: { job: JobView; onStop: () => void }) 
     <section className="card" aria-label="Progress">
       <div className="section-head">
         <h2 aria-live="polite">{job.headline ?? HEADLINES[job.state]}</h2>
-        {isLive(job) ? (
-          <button type="button" className="button" onClick={onStop}>
+        {job.live ? (
+          <button type="button" className="button" disabled={job.state === "stopping"} onClick={onStop}>
             <Square /> Stop
           </button>
         ) : (
-          <Link className="button primary" href={stepLink(study, "results", { run: job.run })}>
+          <Link
+            className={job.state === "complete" ? "button primary" : "button"}
+            href={stepLink(study, "results", { run: job.run })}
+          >
             See the results
           </Link>
         )}
@@ -40,16 +39,22 @@ export function Progress({ job, onStop }: { job: JobView; onStop: () => void }) 
       <progress value={job.share} aria-label="Calls answered" />
       <Facts facts={job.facts} />
       {job.message && <p>{job.message}</p>}
-      <ul className="feed" aria-label="The latest answers">
-        {job.recent.map(({ number, label, text }) => (
-          <li key={number}>
-            <span>{label}</span>
-            <span>{text}</span>
-          </li>
-        ))}
-      </ul>
-      {isLive(job) && (
-        <p className="help">Each reply is saved as it arrives. You can close this tab, and the run goes on.</p>
+      {job.state !== "incomplete" && job.recent.length > 0 && (
+        <ul className="feed" aria-label="The latest answers">
+          {job.recent.map(({ number, label, text }) => (
+            <li key={number}>
+              <span>{label}</span>
+              <span>{text}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {job.live && (
+        <p className="help">
+          {job.state === "stopping"
+            ? "Nothing more is sent. The replies that are on their way are paid for, so the run waits to save them."
+            : "Each reply is saved as it arrives. You can close this tab, and the run goes on."}
+        </p>
       )}
     </section>
   );

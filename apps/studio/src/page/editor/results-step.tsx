@@ -3,27 +3,25 @@ import { Link, useLocation, useSearchParams } from "wouter";
 import type { JobView } from "../../server/jobs.ts";
 import type { Overview } from "../../server/routes/workspace.ts";
 import { address, send, useAction, useApi } from "../api.ts";
-import { useForm } from "../form/context.ts";
 import { Group } from "../form/group.tsx";
 import { runName } from "../home/runs.tsx";
 import { stepLink } from "../links.ts";
 import { Results } from "../results/results.tsx";
 import { Failure, Note } from "../ui/parts.tsx";
 import { PageHead } from "../ui/shell.tsx";
-import type { StepProps } from "./editor.tsx";
-import { stepOf } from "./steps.ts";
+import { type StepProps, stepOf } from "./steps.ts";
+import { useJob } from "./use-job.ts";
 
 /** The keys that change only the analysis: human figures to compare with or correct by, and subgroups. */
-function AnalysisForm({ schema, sound, pending, onUpdate }: StepProps & { onUpdate?: (run: string) => Promise<void> }) {
-  const { study } = useForm();
+function AnalysisForm({ names, schema, sound, pending, onUpdate }: StepProps & { onUpdate?: (job: JobView) => void }) {
   const { busy, error, act } = useAction();
-  const update = () => act(async () => onUpdate?.((await send<JobView>(address("/run/reanalyse", { study }))).run));
+  const update = () => act(async () => onUpdate?.(await send<JobView>(address("/run/reanalyse", { ...names }))));
   return (
     <div className="narrow">
       <p className="lead">
         Upload what people said, to see how far the personas are from them or to correct the estimates. A benchmark
         costs nothing. A pilot needs its people’s personas to be asked, from{" "}
-        <Link href={stepLink(study, "run")}>Run</Link>.
+        <Link href={stepLink(names.study, "run")}>Run</Link>.
       </p>
       <Group
         schema={schema}
@@ -43,8 +41,11 @@ function AnalysisForm({ schema, sound, pending, onUpdate }: StepProps & { onUpda
 }
 
 export function ResultsStep(props: StepProps) {
-  const { study } = useForm();
-  const { data, error, mutate, isValidating } = useApi<Overview>("/workspace");
+  const { study } = props.names;
+  const { data: job, error: lost, mutate } = useJob(study);
+  // Listed anew once a run has ended, so that an earlier run never stands in for it.
+  const listing = job === undefined ? null : address("/workspace", { after: job?.live ? undefined : job?.id });
+  const { data, error = lost, isValidating } = useApi<Overview>(listing, { keepPreviousData: false });
   const [query] = useSearchParams();
   const [, navigate] = useLocation();
   const runs = (data?.runs ?? [])
@@ -53,9 +54,9 @@ export function ResultsStep(props: StepProps) {
   const run = runs.find(({ id }) => id === query.get("run")) ?? runs[0];
   const analysable = Object.keys(props.schema.properties!).some((key) => stepOf([key]) === "results");
   const show = (id: string) => navigate(stepLink(study, "results", { run: id }));
-  async function updated(id: string): Promise<void> {
-    await mutate();
-    show(id);
+  function updated(ended: JobView): void {
+    void mutate(ended, { revalidate: false });
+    show(ended.run);
   }
 
   if (error || (!run && (!data || isValidating))) return <Failure error={error} />;
@@ -63,10 +64,14 @@ export function ResultsStep(props: StepProps) {
     return (
       <div className="reading">
         <PageHead title="Results" />
-        <Note title="There are no results yet">
-          <Link href={stepLink(study, "run")}>Run the study</Link> to see its report, its answers and its downloads
-          here.
-        </Note>
+        {job?.live ? (
+          <Note title="The study is running">Its results will be here as soon as it ends.</Note>
+        ) : (
+          <Note title="There are no results yet">
+            <Link href={stepLink(study, "run")}>Run the study</Link> to see its report, its answers and its downloads
+            here.
+          </Note>
+        )}
         {analysable && <AnalysisForm {...props} />}
       </div>
     );

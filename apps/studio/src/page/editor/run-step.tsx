@@ -6,37 +6,28 @@ import { useForm } from "../form/context.ts";
 import { Group } from "../form/group.tsx";
 import { Failure, Waiting } from "../ui/parts.tsx";
 import { PageHead } from "../ui/shell.tsx";
-import type { StepProps } from "./editor.tsx";
 import { Launch } from "./launch.tsx";
 import { ModelField } from "./model-field.tsx";
 import { ProblemList } from "./problem-list.tsx";
-import { isLive, Progress } from "./progress.tsx";
-import { stepOf } from "./steps.ts";
+import { Progress } from "./progress.tsx";
+import { type StepProps, stepOf } from "./steps.ts";
+import { useJob } from "./use-job.ts";
 
-const POLL_MS = 300;
-
-export function RunStep({ schema, sound, pending }: StepProps) {
-  const { study, draft } = useForm();
-  const {
-    data: job,
-    mutate,
-    error,
-  } = useApi<JobView | null>(address("/run", { study }), {
-    refreshInterval: (latest) => (isLive(latest) ? POLL_MS : 0),
-    revalidateOnFocus: true,
-  });
-  const live = isLive(job);
-  // A run that has just finished needs no forecast, and a large one would hold up its report.
+export function RunStep({ names, schema, sound, pending }: StepProps) {
+  const { study } = names;
+  const { draft } = useForm();
+  const { data: job, mutate, error } = useJob(study);
+  const live = job?.live;
+  // Beside a run that has just finished, an offer to run it again is only in the way.
   const [watched, setWatched] = useState<string>();
   if (live && watched !== job!.id) setWatched(job!.id);
   const finished = job?.state === "complete" && job.id === watched && job.version === sound;
   const forecast = useApi<ForecastView>(
     sound && job !== undefined && !live && !finished
-      ? address("/run/forecast", { study, version: sound, after: job?.id })
+      ? address("/run/forecast", { ...names, version: sound, after: job?.id })
       : null,
     { keepPreviousData: false },
   );
-  const [cap, setCap] = useState<string>();
   const stopping = useAction();
   const stop = () => stopping.act(async () => mutate(await send<JobView>(address("/run/stop", { study }))));
   const several = draft.get(["models"]) !== undefined && draft.get(["model"]) === undefined;
@@ -56,19 +47,13 @@ export function RunStep({ schema, sound, pending }: StepProps) {
           only={(key) => stepOf([key]) === "run" && key !== "model"}
         />
       </div>
-      <div className="beside">
+      <div className="beside whole">
         <ProblemList />
         <Failure error={error ?? stopping.error ?? forecast.error} />
-        {job && (live || job.version === sound) && <Progress job={job} onStop={stop} />}
+        {job && (live || job.version === sound) && <Progress study={study} job={job} onStop={stop} />}
         {forecast.isLoading && <Waiting>Working out the forecast…</Waiting>}
         {forecast.data && (
-          <Launch
-            typed={cap}
-            setTyped={setCap}
-            forecast={forecast.data}
-            stale={pending || forecast.isValidating}
-            onStart={mutate}
-          />
+          <Launch names={names} forecast={forecast.data} stale={pending || forecast.isValidating} onStart={mutate} />
         )}
       </div>
     </div>

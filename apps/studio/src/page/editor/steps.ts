@@ -1,9 +1,27 @@
+import type { ReactNode } from "react";
+import type { Check } from "../../server/check.ts";
+import type { StudyNames } from "../../server/study-files.ts";
 import type { Path } from "../form/draft.ts";
+import type { Schema } from "../form/schema.ts";
 
 const OF_RUN = ["model", "models", "blend", "replicates", "seed", "settings", "price"];
 const OF_RESULTS = ["benchmark", "correct", "by"];
 
 export type Step = "design" | "panel" | "run" | "results" | "file";
+
+export interface StepProps {
+  names: StudyNames;
+  kind: string;
+  schema: Schema;
+  /** The saved version, once it is known to have no problem. Previews and runs wait for it. */
+  sound: string | undefined;
+  /** An edit has yet to be saved and checked. */
+  pending: boolean;
+  check: Check | undefined;
+  attended: Path;
+  /** A link to the step that follows. */
+  next: ReactNode;
+}
 
 /** The step whose form holds a key. Every key that no other step claims is part of the design. */
 export function stepOf([key]: Path): Step {

@@ -46,12 +46,18 @@ export class Draft {
   /** The text holds no keys and values that can be read, so only the text itself can be edited. */
   readonly broken: boolean;
   private readonly document: Document;
+  private readonly wrapped: boolean;
 
+  /** With `under`, a file that holds only a part of a study is read as if that part stood under its key. */
   constructor(
     readonly text: string,
     private readonly json = false,
+    private readonly under?: string,
   ) {
     this.document = parse(text);
+    const { contents } = this.document;
+    this.wrapped = under !== undefined && isMap(contents) && !contents.has(under);
+    if (this.wrapped) this.document.contents = this.document.createNode({ [under!]: contents });
     try {
       this.value = this.document.toJS({ maxAliasCount: 10_000 });
       this.broken = this.document.errors.length > 0 || !isMap(this.document.contents);
@@ -67,11 +73,18 @@ export class Draft {
 
   /** The draft after an edit, for making another. */
   with(text: string): Draft {
-    return new Draft(text, this.json);
+    return new Draft(text, this.json, this.under);
   }
 
   get(path: Path): unknown {
     return valueAt(this.value, path) ?? undefined;
+  }
+
+  /** The value at a path with its comments and its numbers as typed, to `set` again later. */
+  copy(path: Path): unknown {
+    const document = this.document.clone();
+    releaseAnchors(document, document.contents);
+    return document.getIn(path, true) ?? this.get(path);
   }
 
   /** The plain value at a path, as it was typed. */
@@ -93,7 +106,7 @@ export class Draft {
   set(path: Path, value: unknown): string {
     return this.edit(path.slice(0, -1), (parent, document) => {
       const old = parent.get(path.at(-1), true);
-      const node = isNode(value) ? value : document.createNode(value);
+      const node = isNode(value) ? value.clone() : document.createNode(value);
       if (isNode(old)) {
         const { comment, commentBefore, spaceBefore } = old;
         Object.assign(node, { comment, commentBefore, spaceBefore }, isScalar(old) && { anchor: old.anchor });
@@ -171,6 +184,7 @@ export class Draft {
     // `{}` and `[]` are the only way to write an empty one, and no sign that it should stay on one line.
     if (parent.items.length === 0) parent.flow = false;
     change(parent, document);
+    if (this.wrapped) document.contents = document.get(this.under) as YAMLMap;
     if (!this.json) return document.toString({ lineWidth: 0, flowCollectionPadding: false });
     return document.toString({
       ...JSON_STYLE,

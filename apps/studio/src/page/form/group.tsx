@@ -1,9 +1,11 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type FieldProps, focusOn, idOf, problemsUnder, useForm } from "./context.ts";
-import { Field, TypeField } from "./field.tsx";
+import { Field } from "./field.tsx";
 import { Problems } from "./inputs.tsx";
+import { QuestionnaireFile } from "./questionnaire-file.tsx";
 import { alternativeFor, blank, shapeOf, variantFor } from "./schema.ts";
+import { TypeField } from "./type-field.tsx";
 import { isShortcut, labelAt, usualAt } from "./words.ts";
 
 /** Lists that take the place of the lists that their entries can hold. */
@@ -62,6 +64,7 @@ export function Group({ schema, path, label, only, usual = usualAt(path) }: Grou
           onRemove={removable(key) ? () => remove(key) : undefined}
         />
       ))}
+      {path.length === 0 && shown.includes("instrument") && <QuestionnaireFile schema={properties.instrument} />}
       {path.length > 0 && <Problems path={path} shownBelow={(step) => isKnown(step) || written.includes(step)} />}
       {others.length > 0 && (
         <div className="more">

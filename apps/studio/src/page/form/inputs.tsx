@@ -1,6 +1,6 @@
-import { type InputHTMLAttributes, useId, useRef, useState } from "react";
+import { type InputHTMLAttributes, useId, useState } from "react";
 import { address, send, useAction, useApi } from "../api.ts";
-import { Failure, FileButton, Waiting } from "../ui/parts.tsx";
+import { Failure, FileButton } from "../ui/parts.tsx";
 import { type FieldProps, idOf, problemsUnder, useForm } from "./context.ts";
 import { type Path, typedNumber } from "./draft.ts";
 import { alternatives, shapeOf } from "./schema.ts";
@@ -96,25 +96,23 @@ export function ChoiceInput(field: FieldProps) {
 }
 
 export function FileInput(field: FieldProps) {
-  const form = useForm();
-  const { study } = form;
-  // The study may be edited while a large file is on its way.
-  const latest = useRef(form);
-  latest.current = form;
+  const { file: study, write, latest } = useForm();
   const files = useApi<string[]>(address("/study/files", { study }));
   const { busy, error, act } = useAction();
   async function upload(file: File): Promise<void> {
     const { name } = await send<{ name: string }>(address("/study/files", { study, name: file.name }), file);
-    form.write(latest.current.draft.set(field.path, name));
-    await files.mutate();
+    // The study may have been edited, also in another step, while a large file was on its way.
+    write(latest().set(field.path, name));
+    void files.mutate();
   }
   return (
     <div>
       <div className="inline">
         <TextInput {...field} suggestions={files.data ?? []} />
-        <FileButton onFile={(file) => act(() => upload(file))}>Upload</FileButton>
+        <FileButton busy={busy} onFile={(file) => act(() => upload(file))}>
+          Upload
+        </FileButton>
       </div>
-      {busy && <Waiting>Uploading…</Waiting>}
       <Failure error={error} />
     </div>
   );

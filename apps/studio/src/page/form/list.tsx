@@ -1,62 +1,22 @@
-import { ArrowDown, ArrowUp, ChevronRight, Copy, Plus, X } from "lucide-react";
+import { ArrowDown, ArrowUp, Copy, Plus, X } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, useState } from "react";
-import { IconButton, plural, sentence } from "../ui/parts.tsx";
+import { IconButton } from "../ui/parts.tsx";
+import { plural, sentence } from "../ui/text.ts";
+import { Card } from "./card.tsx";
 import { isCondition } from "./condition.tsx";
-import { type FieldProps, focusOn, idOf, isUnder, problemsUnder, useForm } from "./context.ts";
+import { type FieldProps, focusOn, idOf, isUnder, useForm } from "./context.ts";
 import type { Path } from "./draft.ts";
+import { FormMenu } from "./form-menu.tsx";
 import { Problems } from "./inputs.tsx";
 import { alternativeFor, blank, isRecord, type Schema, shapeOf } from "./schema.ts";
-import { entriesOf } from "./suggestions.ts";
-import { FormMenu, isPlain, Value } from "./value.tsx";
-import { entryAt, wordFor } from "./words.ts";
+import { entriesOf, useSuggestions } from "./suggestions.ts";
+import { isPlain, Value } from "./value.tsx";
+import { entryAt } from "./words.ts";
 
 /** Longer lists are drawn a part at a time. */
 const SHOWN_ENTRIES = 100;
-const LOGIC = ["show_if", "jumps", "screen_out_if", "route_when"];
-
-function summaryOf(value: unknown): string {
-  if (!isRecord(value)) return [value].flat().join(", ");
-  const main = value.text ?? value.label ?? value.title ?? value.id ?? (value.goto && `Go to ${value.goto}`);
-  return String(
-    main ??
-      Object.values(value)
-        .filter((each) => !isRecord(each))
-        .join(" · "),
-  );
-}
-
-interface CardProps extends FieldProps {
-  open: boolean;
-  onToggle: () => void;
-  tools: ReactNode;
-}
-
-/** An entry with keys of its own, folded to one line until it is opened. */
-function Card({ open, onToggle, tools, ...field }: CardProps) {
-  const { draft, problems } = useForm();
-  const value = draft.get(field.path);
-  const faults = problemsUnder(problems, field.path).length;
-  const keys = isRecord(value) ? value : {};
-  return (
-    <div className={open ? "entry open" : "entry"}>
-      <div className="entry-head">
-        <button type="button" className="entry-title" aria-expanded={open} onClick={onToggle}>
-          <ChevronRight />
-          <span className="summary">{summaryOf(value) || field.label}</span>
-          {faults > 0 && <span className="badge bad">{plural(faults, "problem")}</span>}
-          {LOGIC.some((key) => key in keys) && <span className="badge">Logic</span>}
-          {typeof keys.type === "string" && <span className="kind">{wordFor(keys.type)}</span>}
-        </button>
-        {tools}
-      </div>
-      {open && (
-        <div className="entry-body">
-          <Value {...field} />
-        </div>
-      )}
-    </div>
-  );
-}
+/** The most suggestions that get a button of their own. The rest are offered while typing. */
+const OFFERED = 30;
 
 export function List({ schema, path, label, optional }: FieldProps) {
   const { draft, write, attend, revealed } = useForm();
@@ -64,6 +24,7 @@ export function List({ schema, path, label, optional }: FieldProps) {
   const values = (draft.get(path) ?? []) as unknown[];
   const items: Schema = schema.items ?? {};
   const noun = entryAt(path);
+  const offered = (useSuggestions(path) ?? []).filter((each) => !values.includes(each)).slice(0, OFFERED);
   const [open, setOpen] = useState<number | undefined>(values.length === 1 ? 0 : undefined);
   const [seen, setSeen] = useState<Path>();
   if (seen !== revealed) {
@@ -110,6 +71,10 @@ export function List({ schema, path, label, optional }: FieldProps) {
   function remove(index: number): void {
     write(draft.remove(optional && values.length === 1 ? path : [...path, index]));
     setOpen(undefined);
+  }
+  function take(value: string): void {
+    const empty = values.indexOf("");
+    write(empty < 0 ? draft.insert(path, values.length, value) : draft.set([...path, empty], value));
   }
   /** Lines pasted into an empty entry become an entry each. */
   function paste(index: number, event: ClipboardEvent): void {
@@ -178,10 +143,23 @@ export function List({ schema, path, label, optional }: FieldProps) {
         </button>
       )}
       <Problems path={path} shownBelow={(step) => Number(step) < Math.min(limit, values.length)} />
-      <button type="button" className="add" onClick={() => add(values.length)}>
-        <Plus />
-        Add {noun}
-      </button>
+      <div className="offers">
+        <button type="button" className="add" onClick={() => add(values.length)}>
+          <Plus />
+          Add {noun}
+        </button>
+        {offered.map((each) => (
+          <button
+            key={each}
+            type="button"
+            className="button small"
+            aria-label={`Add ${noun} ${each}`}
+            onClick={() => take(each)}
+          >
+            {each}
+          </button>
+        ))}
+      </div>
     </fieldset>
   );
 }

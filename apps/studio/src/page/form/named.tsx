@@ -1,9 +1,11 @@
 import { Plus, X } from "lucide-react";
-import { IconButton, sentence } from "../ui/parts.tsx";
-import { type FieldProps, idOf, useForm } from "./context.ts";
+import { IconButton } from "../ui/parts.tsx";
+import { sentence } from "../ui/text.ts";
+import { type FieldProps, idOf, useForm, whenDrawn } from "./context.ts";
+import { FormMenu } from "./form-menu.tsx";
 import { NameInput, Problems } from "./inputs.tsx";
 import { alternativeFor, blank, valuesOf } from "./schema.ts";
-import { FormMenu, isPlain, Value } from "./value.tsx";
+import { isPlain, Value } from "./value.tsx";
 import { entryAt } from "./words.ts";
 
 /** Values under names of the user's own, such as attributes with their levels, or levels with their shares. */
@@ -17,9 +19,7 @@ export function Named({ schema, path, label, optional }: FieldProps) {
     let name = `new ${noun}`;
     for (let number = 2; names.includes(name); number++) name = `new ${noun} ${number}`;
     write(draft.set([...path, name], blank(values)));
-    requestAnimationFrame(() =>
-      button.parentElement!.querySelector<HTMLElement>(":scope > ul > :last-child input")?.focus(),
-    );
+    whenDrawn(() => button.parentElement!.querySelector<HTMLElement>(":scope > ul > :last-child input")?.focus());
   }
 
   return (

@@ -41,7 +41,7 @@ export function useSuggestions(path: Path): string[] | undefined {
   const [part, key] = path;
   const named = ["data", "file"].map((each) => form.draft.get([part!, each])).find(Boolean);
   const file = COLUMN_KEYS.includes(String(key)) && typeof named === "string" ? named : undefined;
-  const { data } = useApi<string[]>(file ? address("/study/columns", { study: form.study, file }) : null, {
+  const { data } = useApi<string[]>(file ? address("/study/columns", { study: form.file, file }) : null, {
     revalidateIfStale: false,
     dedupingInterval: 2000,
   });

@@ -1,11 +1,10 @@
-import { SlidersHorizontal } from "lucide-react";
 import { ConditionInput, isCondition } from "./condition.tsx";
-import { type FieldProps, focusOn, useForm } from "./context.ts";
+import { type FieldProps, useForm } from "./context.ts";
 import { Group } from "./group.tsx";
 import { ChoiceInput, FileInput, Problems, TextInput } from "./inputs.tsx";
 import { List } from "./list.tsx";
 import { Named } from "./named.tsx";
-import { alternativeFor, alternatives, canHold, recast, type Schema, shapeOf } from "./schema.ts";
+import { alternativeFor, canHold, recast, type Schema, shapeOf } from "./schema.ts";
 import { useSuggestions } from "./suggestions.ts";
 import { namesFile, shapeName } from "./words.ts";
 
@@ -64,36 +63,5 @@ function Tuple({ schema, path, label }: FieldProps) {
       </div>
       <Problems path={path} />
     </div>
-  );
-}
-
-/** Where a value can take several forms, such as an option with or without settings, a menu to pick one. */
-export function FormMenu({ schema, path, label }: FieldProps) {
-  const { draft, write } = useForm();
-  const all = alternatives(schema);
-  // One box takes both words and numbers.
-  const forms = all.filter((each) => shapeOf(each) !== "number" || !all.some((other) => shapeOf(other) === "text"));
-  if (forms.length < 2) return null;
-  const value = draft.get(path);
-  const current = Math.max(0, forms.indexOf(alternativeFor(schema, value)));
-  return (
-    <span className="icon menu" title={`Form of ${label}`}>
-      <SlidersHorizontal />
-      <select
-        aria-label={`Form of ${label}`}
-        value={current}
-        onChange={({ target }) => {
-          write(draft.set(path, recast(value, forms[Number(target.value)]!)));
-          focusOn(path);
-        }}
-      >
-        {[...forms.entries()].map(([index, each]) => (
-          <option key={index} value={index}>
-            {shapeName(shapeOf(each), path)}
-            {each.items?.type === "array" && " of lists"}
-          </option>
-        ))}
-      </select>
-    </span>
   );
 }

@@ -1,4 +1,4 @@
-import { sentence } from "../ui/parts.tsx";
+import { sentence } from "../ui/text.ts";
 import type { Path } from "./draft.ts";
 import type { Shape } from "./schema.ts";
 

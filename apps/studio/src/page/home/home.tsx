@@ -3,9 +3,11 @@ import { Link, useLocation } from "wouter";
 import type { StudyEntry } from "../../server/listing.ts";
 import type { Overview } from "../../server/routes/workspace.ts";
 import { address, send, useAction, useApi } from "../api.ts";
+import { useIsStuck } from "../editor/open-file.ts";
 import { stepLink } from "../links.ts";
-import { Failure, FileButton, Note, sentence, when } from "../ui/parts.tsx";
+import { Failure, FileButton, Note } from "../ui/parts.tsx";
 import { PageHead, Shell } from "../ui/shell.tsx";
+import { sentence, when } from "../ui/text.ts";
 import { Runs } from "./runs.tsx";
 
 const POLL_MS = 2000;
@@ -28,6 +30,10 @@ function KindIcon({ name }: { name: string }) {
   );
 }
 
+function Unsaved({ study }: { study: string }) {
+  return useIsStuck(study) && <span className="badge bad">Edits not saved</span>;
+}
+
 function Studies({ studies }: { studies: StudyEntry[] }) {
   return (
     <section>
@@ -42,6 +48,7 @@ function Studies({ studies }: { studies: StudyEntry[] }) {
                 {sentence(kind)} · {name}
               </span>
             </Link>
+            <Unsaved study={name} />
             {running && <span className="badge good">Running</span>}
             <span className="aside">{when(changed_at)}</span>
           </li>
@@ -84,7 +91,11 @@ export function Home() {
             <section>
               <div className="section-head">
                 <h2>Start a study</h2>
-                <FileButton accept=".yaml,.yml,.json,.qsf" onFile={(file) => create("import", file.name, file)}>
+                <FileButton
+                  accept=".yaml,.yml,.json,.qsf"
+                  busy={creation.busy}
+                  onFile={(file) => create("import", file.name, file)}
+                >
                   Import a study or Qualtrics file
                 </FileButton>
               </div>

@@ -3,7 +3,7 @@ import { Link, useLocation } from "wouter";
 import type { RunEntry } from "../../server/listing.ts";
 import { address } from "../api.ts";
 import { runLink } from "../links.ts";
-import { plural, when } from "../ui/parts.tsx";
+import { plural, when } from "../ui/text.ts";
 
 const STATES = { incomplete: "Incomplete", waiting: "Waiting for a batch", started: "Not finished" };
 

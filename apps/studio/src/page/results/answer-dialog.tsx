@@ -2,8 +2,9 @@ import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import type { AnswerDetail } from "../../server/routes/results.ts";
 import { address, useApi } from "../api.ts";
-import { count, Failure, IconButton, when } from "../ui/parts.tsx";
+import { Failure, IconButton } from "../ui/parts.tsx";
 import { PromptView } from "../ui/prompt.tsx";
+import { count, when } from "../ui/text.ts";
 import type { TabProps } from "./results.tsx";
 
 /** One row in full, with the prompt and the reply behind it. */

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import type { AnswerPage } from "../../server/answers.ts";
 import { address, useApi } from "../api.ts";
-import { count, Failure, Pager, plural, sentence, Waiting } from "../ui/parts.tsx";
+import { Failure, Pager, Waiting } from "../ui/parts.tsx";
+import { count, plural, sentence } from "../ui/text.ts";
 import { AnswerDialog } from "./answer-dialog.tsx";
 import type { TabProps } from "./results.tsx";
 

@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import { type ApiError, address, download, useAction } from "../api.ts";
-import { Failure, Note, sentence } from "../ui/parts.tsx";
+import { Failure, Note } from "../ui/parts.tsx";
+import { sentence } from "../ui/text.ts";
 import type { TabProps } from "./results.tsx";
 
 const DOCUMENT = { html: "Web page", md: "Markdown" };

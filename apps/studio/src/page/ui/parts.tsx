@@ -1,12 +1,7 @@
 import type { Fact, Tone } from "@sondage/report";
-import { ChevronLeft, ChevronRight, type LucideIcon, Upload } from "lucide-react";
+import { ChevronLeft, ChevronRight, LoaderCircle, type LucideIcon, Upload } from "lucide-react";
 import { type ButtonHTMLAttributes, type ReactNode, useRef } from "react";
-
-export const count = (n: number): string => n.toLocaleString("en-US");
-export const plural = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`;
-
-/** `show_if` is written "Show if". */
-export const sentence = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replace(/[_-]/g, " ");
+import { count } from "./text.ts";
 
 export function Note({ tone = "neutral", title, children }: { tone?: Tone; title?: string; children?: ReactNode }) {
   return (
@@ -39,12 +34,18 @@ export function IconButton({ icon: Icon, label, ...rest }: IconButtonProps) {
   );
 }
 
-export function FileButton(props: { accept?: string; onFile: (file: File) => void; children: string }) {
+/** It keeps its size while it is `busy`, so nothing moves under the pointer. */
+export function FileButton(props: { accept?: string; busy: boolean; onFile: (file: File) => void; children: string }) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" className="button" onClick={() => input.current!.click()}>
-        <Upload />
+      <button
+        type="button"
+        className="button"
+        aria-disabled={props.busy}
+        onClick={() => props.busy || input.current!.click()}
+      >
+        {props.busy ? <LoaderCircle className="spinning" role="img" aria-label="Uploading" /> : <Upload />}
         {props.children}
       </button>
       <input
@@ -58,6 +59,18 @@ export function FileButton(props: { accept?: string; onFile: (file: File) => voi
         }}
       />
     </>
+  );
+}
+
+/** A control under its label, with any help. */
+export function Labelled(props: { id: string; label: string; short?: boolean; children: ReactNode }) {
+  return (
+    <div className={props.short ? "field short" : "field"}>
+      <div className="field-head">
+        <label htmlFor={props.id}>{props.label}</label>
+      </div>
+      {props.children}
+    </div>
   );
 }
 
@@ -94,9 +107,6 @@ export function ReportHtml({ html }: { html: string }) {
   // biome-ignore lint/security/noDangerouslySetInnerHtml: only the renderer's output comes here
   return <div className="report" dangerouslySetInnerHTML={{ __html: html }} />;
 }
-
-export const when = (time: string): string =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** One choice among a few, all on show. */
 export function Segments(props: {

@@ -1,5 +1,5 @@
 import type { Prompt } from "../../server/prompt.ts";
-import { plural } from "./parts.tsx";
+import { plural } from "./text.ts";
 
 const SPEAKERS: Record<string, string> = {
   system: "System",

@@ -1,18 +1,16 @@
 import { relative } from "node:path";
 import { checked, InputError } from "@sondage/core";
 import { blocksToHtml, reportBodyHtml, sourceNotice, sourceOfRun } from "@sondage/report";
-import { analyseRun, callsBehind, compareRuns, marksOf, type SavedRun, withRun } from "@sondage/study";
+import { callsBehind, compareRuns, marksOf, type SavedRun, withRun } from "@sondage/study";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import { Answers, cellText } from "../answers.ts";
+import { cellText } from "../answers.ts";
 import { type Prompt, promptOf } from "../prompt.ts";
+import type { Readings } from "../readings.ts";
 import { subgroupBlocks, subgroupsIn } from "../subgroups.ts";
 import type { Workspace } from "../workspace.ts";
 import { download } from "./download.ts";
 import { parameter } from "./request.ts";
-
-/** How many analyses and tables stay in memory. */
-const REMEMBERED = 4;
 
 export interface RunView {
   title: string;
@@ -43,16 +41,7 @@ const place = z.coerce.number().int().min(0);
 const answersSchema = z.object({ search: z.string().default(""), page: place.default(0) });
 
 /** Reading saved runs. Nothing here calls a model or changes a file. */
-export function resultRoutes(workspace: Workspace): Hono {
-  const memory = new Map<string, unknown>();
-  function remembered<T>(run: SavedRun, what: string, make: () => T): T {
-    const key = JSON.stringify([run.folder, run.ending.ended_at, what]);
-    if (!memory.has(key)) memory.set(key, make());
-    if (memory.size > REMEMBERED) memory.delete(memory.keys().next().value!);
-    return memory.get(key) as T;
-  }
-  const analysis = (run: SavedRun) => remembered(run, "", () => analyseRun(run));
-  const answers = (run: SavedRun, table: string) => remembered(run, table, () => new Answers(run, table));
+export function resultRoutes(workspace: Workspace, readings: Readings): Hono {
   const pathIn = (c: Context): string => workspace.path(parameter(c, "run"));
   const reading = (view: (run: SavedRun, c: Context) => object) => async (c: Context) =>
     c.json(await withRun(pathIn(c), (run) => view(run, c)));
@@ -61,30 +50,24 @@ export function resultRoutes(workspace: Workspace): Hono {
     .get(
       "/",
       reading((run): RunView => {
-        const {
-          kind,
-          study,
-          pins,
-          ending: { ended_at },
-        } = run;
-        const notice = sourceNotice[sourceOfRun(marksOf(run))];
-        const tables = Object.keys(kind.tables(study.plan));
+        const { kind, study, pins, ending } = run;
+        const tables = kind.tables(study.plan);
         return {
           title: study.title,
           label: kind.label,
           models: pins.models,
-          notice,
-          ended_at,
-          tables,
+          notice: sourceNotice[sourceOfRun(marksOf(run))],
+          ended_at: ending.ended_at,
+          tables: Object.keys(tables),
           wide: kind.wide !== undefined,
-          splits: kind.tables(study.plan).responses?.includes("item_id") ?? false,
+          splits: tables.responses?.includes("item_id") ?? false,
         };
       }),
     )
     .get(
       "/report",
       reading((run): ReportView => {
-        const { report, summary } = analysis(run);
+        const { report, summary } = readings.analysis(run);
         return { html: reportBodyHtml(report), subgroups: subgroupsIn(summary.estimates) };
       }),
     )
@@ -92,7 +75,7 @@ export function resultRoutes(workspace: Workspace): Hono {
       "/subgroups",
       reading((run, c) => {
         const wordings = new Map(run.kind.wordings?.(run.study.plan).map(({ id, text }) => [id, text]));
-        const { estimates } = analysis(run).summary;
+        const { estimates } = readings.analysis(run).summary;
         return {
           html: blocksToHtml(subgroupBlocks(estimates, parameter(c, "by"), c.req.queries("level") ?? [], wordings)),
         };
@@ -105,14 +88,14 @@ export function resultRoutes(workspace: Workspace): Hono {
           key.startsWith("is.") ? [[key.slice(3), level]] : [],
         );
         const query = checked(answersSchema, c.req.query(), "The request");
-        return answers(run, parameter(c, "table")).page({ ...query, filters: Object.fromEntries(filters) });
+        return readings.answers(run, parameter(c, "table")).page({ ...query, filters: Object.fromEntries(filters) });
       }),
     )
     .get(
       "/answer",
       reading((run, c): AnswerDetail => {
         const table = parameter(c, "table");
-        const row = answers(run, table).rows[checked(place, c.req.query("index"), "The row")];
+        const row = readings.answers(run, table).rows[checked(place, c.req.query("index"), "The row")];
         if (!row) throw new InputError("The table has no such row.");
         const fields = run.kind.tables(run.study.plan)[table]!.map((name) => ({ name, value: cellText(row[name]) }));
         return {
@@ -130,5 +113,5 @@ export function resultRoutes(workspace: Workspace): Hono {
       const runs = (c.req.queries("run") ?? []).map((name) => relative(".", workspace.path(name)) || ".");
       return c.json({ html: reportBodyHtml((await compareRuns(runs)).report) });
     })
-    .get("/download", download(workspace));
+    .get("/download", download(workspace, readings));
 }

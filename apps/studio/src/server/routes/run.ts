@@ -1,22 +1,24 @@
 import { counted, InputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
 import { costRange, type Fact, formatCost, formatCount } from "@sondage/report";
-import { forecastStudy, placeRun, readStudy } from "@sondage/study";
+import { placeRun, readStudy } from "@sondage/study";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { CHANGED, Forecasts, type Placed } from "../forecasts.ts";
 import type { Jobs } from "../jobs.ts";
-import { readStudyFile } from "../study-files.ts";
+import { versionOf } from "../study-files.ts";
 import type { Workspace } from "../workspace.ts";
-import { body, parameter } from "./request.ts";
+import { body, parameter, studyNames } from "./request.ts";
 
 export interface ForecastView {
-  /** Of the study file. A run starts only on the version that was forecast. */
+  /** Of the study's files. A run starts only on the version that was forecast. */
   version: string;
   calls: number;
   max_calls: number;
   replayed: number;
   /** Every call goes to the demo model. */
   simulated: boolean;
+  spent_usd: number;
   /** Covers what the run has spent and the forecast's upper end. `null` when a price is unknown. */
   suggested_cap: number | null;
   facts: Fact[];
@@ -33,9 +35,12 @@ const startSchema = z.object({
 export function runRoutes(workspace: Workspace, jobs: Jobs, catalog: CatalogOptions): Hono {
   const pathIn = (c: Context): string => workspace.path(parameter(c, "study"));
 
-  async function open(path: string) {
-    const { version } = await readStudyFile(path);
-    const study = await readStudy(path, { root: workspace.root });
+  const forecasts = new Forecasts();
+  const forecast = (placed: Placed) => forecasts.of(placed, jobs.view(placed.study.source.name)?.state === "refused");
+
+  async function open(c: Context): Promise<Placed & { spent_usd: number }> {
+    const version = await versionOf(workspace, studyNames(c));
+    const study = await readStudy(pathIn(c), { root: workspace.root });
     const { folder, spent_usd } = await placeRun(study, catalog);
     return { version, study, spent_usd, options: { ...catalog, out: workspace.path(folder) } };
   }
@@ -43,10 +48,11 @@ export function runRoutes(workspace: Workspace, jobs: Jobs, catalog: CatalogOpti
   return new Hono()
     .get("/", (c) => c.json(jobs.view(pathIn(c))))
     .get("/forecast", async (c) => {
-      const { version, study, spent_usd, options } = await open(pathIn(c));
-      const { calls, max_calls, replayed, cost_usd, by_model, warnings } = await forecastStudy(study, options);
+      const placed = await open(c);
+      const { version, spent_usd } = placed;
+      const { calls, max_calls, replayed, cost_usd, by_model, warnings } = await forecast(placed);
       return c.json<ForecastView>({
-        ...{ version, calls, max_calls, replayed, warnings },
+        ...{ version, calls, max_calls, replayed, spent_usd, warnings },
         simulated: calls > 0 && by_model.every(({ provider }) => provider === "demo"),
         suggested_cap: cost_usd && Math.ceil((spent_usd + cost_usd.high) * 100) / 100,
         facts: [
@@ -58,23 +64,20 @@ export function runRoutes(workspace: Workspace, jobs: Jobs, catalog: CatalogOpti
       });
     })
     .post("/", async (c) => {
-      const path = pathIn(c);
-      const agreed = await body(c, startSchema);
-      const { version, study, options } = await open(path);
-      if (version !== agreed.version) throw new InputError("The study has changed. Look at its forecast again.");
-      jobs.start(
-        path,
-        { study, version },
-        { ...options, maxCalls: agreed.max_calls, maxCost: agreed.max_cost ?? undefined },
-      );
-      return c.json(jobs.view(path));
+      const { version, max_calls, max_cost } = await body(c, startSchema);
+      const placed = await open(c);
+      // The file may also change while it is being read.
+      const versions = [placed.version, await versionOf(workspace, studyNames(c))];
+      if (versions.some((each) => each !== version)) throw new InputError(CHANGED);
+      jobs.start(placed, { maxCalls: max_calls, maxCost: max_cost ?? undefined });
+      return c.json(jobs.view(pathIn(c)));
     })
     .post("/reanalyse", async (c) => {
       const path = pathIn(c);
-      const { version, study, options } = await open(path);
-      const { calls } = await forecastStudy(study, options);
+      const placed = await open(c);
+      const { calls } = await forecast(placed);
       if (calls > 0) throw new InputError(`The study now needs ${counted(calls, "new call")}. Run it first.`);
-      jobs.start(path, { study, version }, { ...options, mode: "offline" });
+      jobs.start(placed, { mode: "offline" });
       await jobs.ended(path);
       const job = jobs.view(path)!;
       if (job.state === "refused") throw new InputError(job.message!);

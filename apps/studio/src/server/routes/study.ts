@@ -1,67 +1,34 @@
 import { dirname, extname, join, relative, sep } from "node:path";
 import { InputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
-import { blocksToHtml, compositionChart } from "@sondage/report";
-import { describeKind, type Inspection, inspectStudy, previewCalls, readStudy } from "@sondage/study";
+import { describeKind, previewCalls, readStudy } from "@sondage/study";
 import { readTable, replaceFile } from "@sondage/tables";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import { checkStudy } from "../check.ts";
 import { promptOf } from "../prompt.ts";
 import { editSchema, MAX_STUDY_BYTES, readStudyFile, studySaver } from "../study-files.ts";
 import { freePath, type Workspace } from "../workspace.ts";
-import { atMost, body, parameter } from "./request.ts";
+import { atMost, body, parameter, studyNames } from "./request.ts";
 
 const MAX_UPLOAD_BYTES = 200 * 2 ** 20;
 const DATA = "csv tsv txt xlsx sav zsav dta parquet json jsonl yaml yml png jpg jpeg webp gif".split(" ");
-const SAMPLE_PERSONAS = 12;
 
 const isData = (name: string): boolean => DATA.includes(extname(name).slice(1).toLowerCase());
-
-export interface Problem {
-  path: (string | number)[];
-  message: string;
-  line?: number;
-}
-
-export interface Check {
-  /** Of the file that was checked. */
-  version: string;
-  problems: Problem[];
-  panel?: { description: string; chart: string; personas: string[]; attributes: string[]; warnings: string[] };
-}
-
-function panelView({ origin, composition, personas, warnings }: NonNullable<Inspection["panel"]>): Check["panel"] {
-  const sample = personas.slice(0, SAMPLE_PERSONAS);
-  return {
-    description: origin.description,
-    chart: composition.rows.length > 0 ? blocksToHtml([compositionChart(composition)]) : "",
-    personas: sample.map(({ text }) => text),
-    attributes: [...new Set(sample.flatMap(({ attributes }) => Object.keys(attributes)))],
-    warnings,
-  };
-}
 
 /** One study file: its text, its faults, what it would ask, and the files beside it. */
 export function studyRoutes(workspace: Workspace, catalog: CatalogOptions): Hono {
   const { root } = workspace;
+  const pathIn = (c: Context): string => workspace.path(parameter(c, "study"));
   const save = studySaver();
   return new Hono()
-    .get("/", async (c) => c.json(await readStudyFile(workspace.path(parameter(c, "study")))))
+    .get("/", async (c) => c.json(await readStudyFile(pathIn(c))))
     .put("/", atMost(MAX_STUDY_BYTES, "Keep its personas in a table, and name that file."), async (c) => {
-      return c.json({ version: await save(workspace.path(parameter(c, "study")), await body(c, editSchema)) });
+      return c.json({ version: await save(pathIn(c), await body(c, editSchema)) });
     })
     .get("/kind", async (c) => c.json(await describeKind(parameter(c, "kind"))))
-    .get("/check", async (c) => {
-      const path = workspace.path(parameter(c, "study"));
-      const { version } = await readStudyFile(path);
-      const { problems, panel } = await inspectStudy(path, { root });
-      return c.json({
-        version,
-        problems: problems.map((each) => ({ ...each, message: workspace.shorten(each.message) })),
-        panel: panel && panelView(panel),
-      });
-    })
+    .get("/check", async (c) => c.json(await checkStudy(workspace, studyNames(c))))
     .get("/prompts", async (c) => {
-      const study = await readStudy(workspace.path(parameter(c, "study")), { root });
+      const study = await readStudy(pathIn(c), { root });
       const calls = await previewCalls(study, { id: c.req.query("id"), words: c.req.query("words") }, catalog);
       return c.json(calls.map(({ request }) => promptOf(request)));
     })
@@ -70,7 +37,7 @@ export function studyRoutes(workspace: Workspace, catalog: CatalogOptions): Hono
       return c.json((await readTable(path)).columns.map(({ name }) => name));
     })
     .get("/files", async (c) => {
-      const path = workspace.path(parameter(c, "study"));
+      const path = pathIn(c);
       const files = await workspace.files(dirname(path));
       const others = files.filter((file) => file !== path && isData(file));
       return c.json(others.map((file) => relative(dirname(path), file).replaceAll(sep, "/")));
