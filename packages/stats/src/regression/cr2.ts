@@ -23,16 +23,16 @@ interface AdjustedCluster extends Cluster {
   alike: number[];
 }
 
-/** For an X of up to this many entries, the adjustments are kept, and not worked out again for each test. */
-const KEPT_ENTRIES = 500_000;
+/** About 100 MB of adjusted clusters are kept. Any others are worked out again for each test. */
+const KEPT_ENTRIES = 12_000_000;
+/** What a row of a matrix takes besides its entries. */
+const ROW_OVERHEAD = 16;
 
 export function cr2(solution: Solution): Errors {
   const { design, weights, bread } = solution;
   const squared = weights?.map((weight) => weight * weight);
   const spread = squared ? sandwich(bread, crossProducts(design, squared)) : bread;
-  const groups = alikeClusters(solution);
-  const afresh = { [Symbol.iterator]: () => adjustedClusters(solution, spread, groups) };
-  const adjusted = design.rows * design.columns <= KEPT_ENTRIES ? [...afresh] : afresh;
+  const adjusted = adjustedClusters(solution, spread);
   const meat = new OuterSum(design.columns);
   for (const { wx, residuals, adjustment, alike } of adjusted) {
     for (const index of alike) {
@@ -61,23 +61,38 @@ function residualsAt({ residuals, clusters }: Solution, index: number): Float64A
   return new Float64Array(rowsInGroup(clusters, index)).map((row) => residuals[row]!);
 }
 
-function* adjustedClusters(solution: Solution, spread: Matrix, groups: number[][]): Generator<AdjustedCluster> {
-  for (const alike of groups) {
-    const cluster = clusterAt(solution, alike[0]!);
-    const { x, wx } = cluster;
-    const xm = multiply(x, solution.bread);
-    const xs = solution.weights && multiply(x, spread);
-    const block = zeros(x.length);
-    for (let i = 0; i < x.length; i++) {
-      for (let j = 0; j <= i; j++) {
-        const hat = dot(xm[i]!, wx[j]!);
-        const taken = xs ? hat + dot(xm[j]!, wx[i]!) - dot(xs[i]!, x[j]!) : hat;
-        block[i]![j] = (i === j ? 1 : 0) - taken;
-        block[j]![i] = block[i]![j]!;
+function adjustedClusters(solution: Solution, spread: Matrix): Iterable<AdjustedCluster> {
+  const groups = alikeClusters(solution);
+  const kept: AdjustedCluster[] = [];
+  let room = KEPT_ENTRIES;
+  return {
+    *[Symbol.iterator]() {
+      yield* kept;
+      for (const alike of groups.slice(kept.length)) {
+        const cluster = adjust(solution, spread, alike);
+        const rows = cluster.x.length;
+        room -= 2 * rows * (rows + solution.design.columns + 2 * ROW_OVERHEAD);
+        if (room > 0) kept.push(cluster);
+        yield cluster;
       }
+    },
+  };
+}
+
+function adjust(solution: Solution, spread: Matrix, alike: number[]): AdjustedCluster {
+  const { x, wx, residuals } = clusterAt(solution, alike[0]!);
+  const xm = multiply(x, solution.bread);
+  const xs = solution.weights && multiply(x, spread);
+  const block = zeros(x.length);
+  for (let i = 0; i < x.length; i++) {
+    for (let j = 0; j <= i; j++) {
+      const hat = dot(xm[i]!, wx[j]!);
+      const taken = xs ? hat + dot(xm[j]!, wx[i]!) - dot(xs[i]!, x[j]!) : hat;
+      block[i]![j] = (i === j ? 1 : 0) - taken;
+      block[j]![i] = block[i]![j]!;
     }
-    yield { block, adjustment: inverseSquareRoot(block), alike, ...cluster };
   }
+  return { x, wx, residuals, block, adjustment: inverseSquareRoot(block), alike };
 }
 
 /**
@@ -89,13 +104,12 @@ function clusterAt(solution: Solution, index: number): Cluster {
   const width = design.columns;
   const members = [...rowsInGroup(clusters, index)];
   if (members.length <= width) {
-    const rowOf = (row: number, factor: number): Float64Array => {
-      const entries = new Float64Array(width);
-      addRow(entries, design, row, factor);
-      return entries;
-    };
-    const x = members.map((row) => rowOf(row, 1));
-    const wx = weights ? members.map((row) => rowOf(row, weights[row]!)) : x;
+    const x = zeros(members.length, width);
+    const wx = weights ? zeros(members.length, width) : x;
+    for (const [i, row] of members.entries()) {
+      addRow(x[i]!, design, row, 1);
+      if (weights) addRow(wx[i]!, design, row, weights[row]!);
+    }
     return { x, wx, residuals: residualsAt(solution, index) };
   }
 
@@ -143,12 +157,16 @@ function satterthwaite(
     diagonal: 0,
     products: new OuterSum(core.length),
   }));
+  const z = new Float64Array(core.length);
+  const [plain, weighted] = [z.subarray(0, bread.length), z.subarray(bread.length)];
   for (const { x, wx, block, adjustment, alike } of adjusted) {
+    const [a, scratch] = zeros(2, x.length) as [Float64Array, Float64Array];
     for (const sum of sums) {
-      const unadjusted = new Float64Array(wx.length).map((_, row) => dot(wx[row]!, sum.direction));
-      const a = times(unadjusted, adjustment);
-      const z = weights ? concat(times(a, x), times(a, wx)) : times(a, x);
-      const entry = dot(times(a, block), a);
+      for (let row = 0; row < wx.length; row++) scratch[row] = dot(wx[row]!, sum.direction);
+      times(scratch, adjustment, a);
+      times(a, x, plain);
+      if (weights) times(a, wx, weighted);
+      const entry = dot(times(a, block, scratch), a);
       sum.trace += alike.length * entry;
       sum.diagonal += alike.length * (entry ** 2 - (entry - dot(a, a)) ** 2);
       sum.products.add(alike.length > 1 ? z.map((value) => value * Math.sqrt(alike.length)) : z);

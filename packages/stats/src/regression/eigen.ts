@@ -1,12 +1,30 @@
-import { addScaled, type Matrix, zeros } from "./matrix.ts";
+import { addScaled, dot, type Matrix, multiply, zeros } from "./matrix.ts";
 
 const MAX_SWEEPS = 50;
 const NEGLIGIBLE = 1e-15;
 /** Smaller eigenvalues count as zero. The matrices here are scaled like the identity. */
 const SINGULAR = 1e-10;
 
+/** Within this distance of the identity, a series needs fewer operations than the eigenvectors do. */
+const NEAR = 0.1;
+
+/** (I − E)^(−1/2) = I + E/2 + 3E²/8 + …, for an E whose norm is at most `size`. */
+function binomialSeries(gap: Matrix, size: number): Matrix {
+  const sum = zeros(gap.length);
+  for (let i = 0; i < sum.length; i++) sum[i]![i] = 1;
+  for (let k = 1, factor = 0.5, power = gap; ; k++, factor *= 1 - 0.5 / k, power = multiply(power, gap)) {
+    for (let i = 0; i < sum.length; i++) addScaled(sum[i]!, power[i]!, factor);
+    if (size ** (k + 1) < NEGLIGIBLE) return sum;
+  }
+}
+
 /** The symmetric inverse square root, or that of the pseudo-inverse for a singular matrix. */
 export function inverseSquareRoot(matrix: Matrix): Matrix {
+  const gap = zeros(matrix.length);
+  for (const [i, row] of gap.entries()) addScaled(row.fill(1, i, i + 1), matrix[i]!, -1);
+  const size = Math.sqrt(gap.reduce((sum, row) => sum + dot(row, row), 0));
+  if (size < NEAR) return binomialSeries(gap, size);
+
   const { values, vectors } = symmetricEigen(matrix);
   const result = zeros(matrix.length);
   for (const [k, vector] of vectors.entries()) {

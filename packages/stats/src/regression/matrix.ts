@@ -4,8 +4,12 @@ export type Matrix = Float64Array[];
 /** A column that keeps less than this share of its sum of squares is a combination of the earlier ones. */
 const DEPENDENT = 1e-10;
 
+/** The rows share one buffer, which is several times quicker to get than one for each. */
 export function zeros(rows: number, columns = rows): Matrix {
-  return Array.from({ length: rows }, () => new Float64Array(columns));
+  const buffer = new ArrayBuffer(8 * rows * columns);
+  const matrix: Matrix = [];
+  for (let row = 0; row < rows; row++) matrix.push(new Float64Array(buffer, 8 * row * columns, columns));
+  return matrix;
 }
 
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
@@ -20,15 +24,15 @@ export function addScaled(target: Float64Array, source: Float64Array, factor: nu
   for (let i = 0; i < source.length; i++) target[i]! += factor * source[i]!;
 }
 
-/** The row vector times the matrix. Zeros in the vector cost nothing. */
-export function times(vector: Float64Array, matrix: Matrix): Float64Array {
-  const result = new Float64Array(matrix[0]?.length ?? 0);
+/** The row vector times the matrix, in a new vector or `into` a given one. Zeros in the vector cost nothing. */
+export function times(vector: Float64Array, matrix: Matrix, into?: Float64Array): Float64Array {
+  const result = into?.fill(0) ?? new Float64Array(matrix[0]?.length ?? 0);
   for (let i = 0; i < vector.length; i++) addScaled(result, matrix[i]!, vector[i]!);
   return result;
 }
 
 export function multiply(a: Matrix, b: Matrix): Matrix {
-  return a.map((row) => times(row, b));
+  return zeros(a.length, b[0]?.length ?? 0).map((row, i) => times(a[i]!, b, row));
 }
 
 /** `outer · inner · outer′`. */
