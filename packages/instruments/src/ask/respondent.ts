@@ -21,6 +21,8 @@ export interface Respondent extends Seat {
   turns: (Turn | undefined)[];
   /** The tone of each answer that logic has asked about. */
   tones: Map<string, Promise<void>>;
+  /** One of its calls failed, which may hold up its later answers. */
+  hasFailed?: boolean;
 }
 
 function assign(experiment: Experiment, { persona, position }: Seat, { options }: Session): Assigned {

@@ -53,6 +53,19 @@ test("a route waits for every answer", async () => {
   expect([statuses, calls.length, path]).toEqual(["failed pending pending valid pending pending", 2, []]);
 });
 
+test.each([
+  ["failed", 0.5, "failed pending skipped valid valid skipped"],
+  ["failed", 0.4, "failed pending pending valid pending pending"],
+  ["batch", 0.5, "pending pending pending valid pending pending"],
+])("with one of two calls parked as %s, a failure threshold of %f gives %s", async (reason, threshold, expected) => {
+  const script = (call, index) => {
+    if (index === 0) throw new Parked(reason, "No answer.");
+    return isSynthesis(call) ? findings("price", []) : "Fine.";
+  };
+  const { statuses } = await run(script, { ...instrument, synthesis: { failure_threshold: threshold } });
+  expect(statuses).toBe(expected);
+});
+
 test("empty replies give no synthesis and no route", async () => {
   const { calls, path } = await run(() => "");
   expect(calls.filter(isSynthesis)).toEqual([]);

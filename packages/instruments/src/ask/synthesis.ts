@@ -10,9 +10,11 @@ import type { Session } from "./session.ts";
 export interface Material {
   texts: SourceText[];
   counts: Counts;
+  /** Answers whose call failed, or that wait for one that did. */
+  heldUp: number;
 }
 
-export const noMaterial = (): Material => ({ texts: [], counts: countStatuses([]) });
+export const noMaterial = (): Material => ({ texts: [], counts: countStatuses([]), heldUp: 0 });
 
 /** A round is summarised on request, or when a route or a later round depends on it. */
 export function isSynthesized(round: Round, { spec, quoting, later }: Plan): boolean {
@@ -20,9 +22,12 @@ export function isSynthesized(round: Round, { spec, quoting, later }: Plan): boo
   return (round.spec.route_when?.length ?? 0) > 1 || [...later.get(round)!].some((each) => quoting.has(each));
 }
 
-export function addRows(material: Material, rows: Response[], { recorded }: Respondent): void {
+export function addRows(material: Material, rows: Response[], respondent: Respondent): void {
+  const { recorded } = respondent;
+  respondent.hasFailed ||= rows.some(({ status }) => status === "failed");
   for (const { position, status, response, persona_id, item_id, eligible } of rows) {
     material.counts[status]++;
+    if (status === "failed" || (status === "pending" && respondent.hasFailed)) material.heldUp++;
     if (status !== "valid" || eligible) continue;
     material.texts.push({ id: String(position), text: response!, persona_id, question: recorded.get(item_id)!.text });
   }
@@ -31,21 +36,27 @@ export function addRows(material: Material, rows: Response[], { recorded }: Resp
 /**
  * Summarises one round, or several together. It is `null` when most answers are unusable, since the rest would then
  * pass for the whole panel.
- * @throws Parked while any answer is still to come.
+ * @throws Parked while any answer is still to come, unless `failure_threshold` gives it up.
  */
 export async function synthesisOf(materials: Map<Round, Material>, session: Session): Promise<Synthesis | null> {
   const { spec, questions } = session.plan;
   const rounds = [...materials.keys()];
   const count = (status: keyof Counts) => [...materials.values()].reduce((sum, { counts }) => sum + counts[status], 0);
-  if (count("failed") + count("pending") > 0) throw new Parked("earlier", "A synthesis waits for every answer.");
-  if (count("invalid") + count("refused") > count("valid")) return null;
+  const { tags = [], failure_threshold = 0, ...settings } = typeof spec.synthesis === "object" ? spec.synthesis : {};
+  const [missing, unusable] = [count("failed") + count("pending"), count("invalid") + count("refused")];
+  const heldUp = [...materials.values()].reduce((sum, each) => sum + each.heldUp, 0);
+  // Going on with under half of the answers would end the interview, where waiting may yet save it.
+  const isBearable = missing / (missing + unusable + count("valid")) <= failure_threshold && unusable + missing <= count("valid");
+  if (missing > 0 && !(missing === heldUp && isBearable)) {
+    throw new Parked("earlier", "A synthesis waits for every answer.");
+  }
+  if (unusable > count("valid")) return null;
 
   const all = [...materials.values()].flatMap(({ texts }) => texts).sort((a, b) => Number(a.id) - Number(b.id));
   // Closed answers are counted exactly elsewhere, so a model reads them only when there is no prose.
   const prose = all.filter(({ id }) =>
     ["text", "object"].includes(questions[Number(id) % questions.length]!.type.shape),
   );
-  const { tags = [], ...settings } = typeof spec.synthesis === "object" ? spec.synthesis : {};
   return synthesize(prose.length > 0 ? prose : all, session.runner, {
     ...settings,
     key: [...session.key, "synthesis", ...rounds.map((round) => round.id)],

@@ -69,6 +69,12 @@ const synthesisSchema = z.strictObject({
   instruction: textSchema.optional().describe("Replaces the analyst's instruction."),
   temperature: z.number().min(0).max(2).optional(),
   tags: z.array(textSchema).optional().describe("Labels to look for, beside those that `route_when` tests."),
+  failure_threshold: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("Goes on without the answers that failed calls hold up, to this share. By default it waits for them."),
 });
 
 export const instrumentSchema = z.strictObject({
