@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { count } from "../options.ts";
+import { wholeNumber } from "../options.ts";
 import { synthpanelCommand } from "../synthpanel/globals.ts";
 import { packAction } from "../synthpanel/pack-action.ts";
 
@@ -30,6 +30,6 @@ export function pack(program: Command): void {
     .description("have a model write personas, and store them as a pack")
     .requiredOption("--product <text>", "what they will be asked about")
     .requiredOption("--audience <text>", "who they are")
-    .option("--count <n>", "how many, up to 50", count, 5)
+    .option("--count <n>", "how many, up to 50", wholeNumber, 5)
     .action(packAction((packs, output, command) => packs.generatePersonas(output, command.optsWithGlobals())));
 }

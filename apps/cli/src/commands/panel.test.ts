@@ -243,7 +243,7 @@ describe("models", () => {
     const { run, server } = await setUp({
       files: { "profiles/mine.yaml": "models: a:1,b:1\ntemperature: 0.2\ntop_p: 0.5" },
     });
-    const { json } = await run("--profile mine --temperature 0.9 --synthesis-temperature 0", "--model c");
+    const { json } = await run("--profile mine.yaml --temperature 0.9 --synthesis-temperature 0", "--model c");
     expect(server.requests.map(({ body }) => `${body.model} ${body.temperature} ${body.top_p}`)).toEqual([
       "c 0.9 0.5",
       "c 0.9 0.5",
@@ -312,6 +312,7 @@ describe("failure and money", () => {
     ["--models a,b", 1, "--model or --models"],
     ["--blend", 1, "--blend needs --models"],
     ["--variants 21", 1, "at most 20"],
+    ["--variants 0", 1, "from 1 to 20"],
     ["--var nothing", 1, "NAME=VALUE"],
     ["--config budget.yaml", 1, 'line 1: "budget_usd" sets no cap'],
     ["--config budget.yaml --profile default", 1, "not both"],

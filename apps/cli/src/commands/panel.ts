@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { anyNumber, count, repeated, wholeNumber, withSpendingOptions } from "../options.ts";
+import { anyNumber, repeated, wholeNumber, withSpendingOptions } from "../options.ts";
 import { synthpanelCommand } from "../synthpanel/globals.ts";
 
 export function panel(program: Command): void {
@@ -19,7 +19,7 @@ export function panel(program: Command): void {
     .option("--prompt-template <file>", "the whole system prompt; or minimal, current, demo or values")
     .option("--schema <json>", "a JSON Schema, or its file, that every answer must fit")
     .option("--extract-schema <json>", "a JSON Schema, or its file, in which a second call records each answer")
-    .option("--variants <n>", "replace each persona with up to 20 model-written variants", count)
+    .option("--variants <n>", "replace each persona with up to 20 model-written variants", wholeNumber)
     .option("--no-synthesis", "do not summarise; a branching instrument then ends at its first fork")
     .option("--synthesis-model <model>", "default: the panel's")
     .option("--synthesis-prompt <text>", "replaces the analyst's instruction")

@@ -13,7 +13,8 @@ function serverFor(settings: ServerSettings): McpServer {
     "Sondage tries a study on language-model personas. Its answers are synthetic: never report them as people's. " +
     "For an open interview, use run_panel. For shares with intervals, experiments, conjoints or focus groups, use " +
     `get_study_template, forecast_study and run_study. One tool call spends at most ${formatCost(settings.maxCost)}, ` +
-    `and makes at most ${settings.maxCalls} model calls where a price is unknown.`;
+    `and makes at most ${settings.maxCalls} model calls where a price is unknown. A study must name its model; the user's ` +
+    `default is ${settings.model}.`;
   // Hosts that were set up for synthpanel know the server by that name.
   const server = new McpServer({ name: "synthpanel", title: "Sondage", version }, { instructions });
   addPanelTools(server, settings);

@@ -46,7 +46,8 @@ export async function synthesisOf(materials: Map<Round, Material>, session: Sess
   const [missing, unusable] = [count("failed") + count("pending"), count("invalid") + count("refused")];
   const heldUp = [...materials.values()].reduce((sum, each) => sum + each.heldUp, 0);
   // Going on with under half of the answers would end the interview, where waiting may yet save it.
-  const isBearable = missing / (missing + unusable + count("valid")) <= failure_threshold && unusable + missing <= count("valid");
+  const isBearable =
+    missing / (missing + unusable + count("valid")) <= failure_threshold && unusable + missing <= count("valid");
   if (missing > 0 && !(missing === heldUp && isBearable)) {
     throw new Parked("earlier", "A synthesis waits for every answer.");
   }

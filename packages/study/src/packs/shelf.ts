@@ -38,7 +38,7 @@ export async function readPack(shelf: Shelf, id: string, env?: Env): Promise<Sou
   throw new InputError(`There is no ${shelf.noun} "${id}". ${suggest(id, packIds(shelf, env))}`);
 }
 
-/** The file of that name if there is one, and otherwise the pack. */
+/** The pack of that name if there is one, and otherwise the file. */
 export function readFileOrPack(shelf: Shelf, name: string, env?: Env): Promise<SourceDocument> {
   const isFile = !packIds(shelf, env).includes(name) && (existsSync(name) || /[./\\]/.test(name));
   return isFile ? filesIn(".").document(name) : readPack(shelf, name, env);

@@ -13,7 +13,7 @@ import { personasIn } from "./persona-file.ts";
 import type { Profile } from "./profiles.ts";
 import { readPromptTemplate } from "./to-panel.ts";
 import type { PanelRequest } from "./to-study.ts";
-import { type Variables, variablesSchema } from "./variables.ts";
+import { asTyped, type Variables, variablesSchema } from "./variables.ts";
 
 /** The flags of `panel run` that say what to ask and how to judge the run. */
 export interface PanelFlags {
@@ -41,7 +41,8 @@ export interface PanelFlags {
 }
 
 async function variablesOf({ var: pairs = [], varsFile }: PanelFlags): Promise<Variables> {
-  const filed = varsFile && checkSource(variablesSchema.nullable(), await filesIn(".").document(varsFile));
+  const source = varsFile && (await filesIn(".").document(varsFile));
+  const filed = source && asTyped(checkSource(variablesSchema.nullable(), source) ?? {}, source);
   const given = pairs.map((pair) => {
     const at = pair.indexOf("=");
     if (at < 1) throw new InputError(`--var ${pair} has no name and value. Write it as --var NAME=VALUE.`);
@@ -74,6 +75,7 @@ export async function requestFromFlags(flags: PanelFlags, profile: Profile): Pro
     throw new InputError("Give --model or --models, not both.");
   if (failureThreshold < 0 || failureThreshold > 1)
     throw new InputError("--failure-threshold is a share, from 0 to 1.");
+  if (flags.variants === 0) throw new InputError("--variants is from 1 to 20. Leave it out for none.");
   const { model, models } = (flags.model ?? flags.models) === undefined ? profile : flags;
   const { prompt_template, ...settings } = parametersOf(flags, profile);
   const namesSchema = Object.hasOwn(runSchemas, extract) && !existsSync(extract);
@@ -90,6 +92,7 @@ export async function requestFromFlags(flags: PanelFlags, profile: Profile): Pro
     synthesis: flags.synthesis,
     synthesis_model: flags.synthesisModel ?? profile.synthesis_model,
     synthesis_prompt: flags.synthesisPrompt,
+    failure_threshold: flags.strict ? 0 : failureThreshold,
     ...{ variants: flags.variants, keep_originals: false, seed: flags.seed },
   };
 }

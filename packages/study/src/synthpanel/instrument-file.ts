@@ -2,16 +2,23 @@ import { InputError, textSchema } from "@sondage/core";
 import { routeSchema } from "@sondage/instruments";
 import { z } from "zod";
 import { checkSource, type SourceDocument } from "../file/document.ts";
-import { variablesSchema } from "./variables.ts";
+import { asTyped, variablesSchema } from "./variables.ts";
 
 const mappingSchema = z.record(z.string(), z.unknown());
 
 const followUpSchema = z.union([textSchema, z.object({ text: textSchema, condition: z.string().nullish() })]);
 
+const labelsAsTyped = z.array(z.string()).optional();
+
+const responseSchema = z.union([
+  textSchema.transform((type) => ({ type })),
+  z.looseObject({ options: labelsAsTyped, taxonomy: labelsAsTyped }),
+]);
+
 const questionSchema = z.object({
   text: textSchema,
   follow_ups: z.array(followUpSchema).nullish(),
-  response_schema: mappingSchema.nullish(),
+  response_schema: responseSchema.nullish(),
   extraction_schema: z.union([textSchema, mappingSchema]).nullish(),
 });
 
@@ -52,8 +59,11 @@ export interface InstrumentFile {
 export function instrumentFileIn(source: SourceDocument): InstrumentFile {
   const { instrument, ...top } = checkSource(mappingSchema, source);
   const base = instrument === undefined ? [] : ["instrument"];
-  const schema = z.object({ instrument: bodySchema });
-  const body = base.length > 0 ? checkSource(schema, source).instrument : checkSource(bodySchema, source);
+  // Rounds win, whatever the questions beside them hold.
+  const hasRounds = "rounds" in Object(instrument ?? top);
+  const schema: z.ZodType<z.infer<typeof bodySchema>> = hasRounds ? bodySchema.omit({ questions: true }) : bodySchema;
+  const body =
+    base.length > 0 ? checkSource(z.object({ instrument: schema }), source).instrument : checkSource(schema, source);
   const { rounds, questions, system_prompt_template } = body;
   if (!rounds && !questions) {
     const hint =
@@ -63,7 +73,7 @@ export function instrumentFileIn(source: SourceDocument): InstrumentFile {
   return {
     rounds: rounds ?? [{ name: "default", questions: questions! }],
     system_prompt_template,
-    defaults: manifestSchema.safeParse(top).data?.variables ?? {},
+    defaults: asTyped(manifestSchema.safeParse(top).data?.variables ?? {}, source, ["variables"]),
     pathTo: (path) => [...base, ...path.slice(rounds ? 0 : 2)],
   };
 }

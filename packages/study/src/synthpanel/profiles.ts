@@ -6,7 +6,6 @@ import { z } from "zod";
 import { checkSource, type SourceDocument, sourceOf } from "../file/document.ts";
 import { filesIn } from "../file/files.ts";
 import { fileOf, idsIn, settingsFolder } from "../packs/data-folder.ts";
-
 import type { CallOptions } from "./single-calls.ts";
 
 const { temperature, top_p } = settingsSchema.shape;
@@ -31,7 +30,8 @@ const bundledProfiles: Record<string, Profile> = {
   research: { models: "haiku:0.5,gemini:0.5", temperature: 1 },
 };
 
-async function profileNamed(name: string, env: Env): Promise<SourceDocument> {
+async function profileNamed(given: string, env: Env): Promise<SourceDocument> {
+  const name = /\.ya?ml$/.test(given) ? basename(given, extname(given)) : given;
   if (Object.hasOwn(bundledProfiles, name)) return sourceOf(bundledProfiles[name], name);
   const folders = ["profiles", join(settingsFolder(env), "profiles")];
   const path = folders.map((folder) => fileOf(folder, name, ".yaml")).find(existsSync);

@@ -68,7 +68,7 @@ export async function generatePersonaPack(order: PackOrder, options: CallOptions
   const { product, audience, count, id, name = `${product.slice(0, 60)} personas` } = order;
   // A bad id is refused before anything is paid for.
   if (id !== undefined) fileOf(".", id, "");
-  if (count > 50) throw new InputError("A model writes at most 50 personas for a pack. Lower --count.");
+  if (count < 1 || count > 50) throw new InputError("A model writes 1 to 50 personas for a pack. Change --count.");
   const { value: panel, ...about } = await withRunner(options, (runner) =>
     panelFromAudience(`${audience}. They will be asked about: ${product}`, runner, { n: count, seed: randomInt(1e6) }),
   );

@@ -1,5 +1,5 @@
 import { InputError, isInputError, type JsonSchema, within } from "@sondage/core";
-import { checkInstrument, type Instrument, isFinding, type RoundSpec } from "@sondage/instruments";
+import { checkInstrument, type Instrument, isFinding, type RoundSpec, type RouteSpec } from "@sondage/instruments";
 import { locate, type SourceDocument } from "../file/document.ts";
 import { type InstrumentFile, instrumentFileIn } from "./instrument-file.ts";
 import { toItem } from "./to-item.ts";
@@ -43,6 +43,13 @@ function variableNotes(given: Variables, all: Variables, used: Set<string>): str
   ];
 }
 
+/** Python writes the end of the text as `\Z`, and RE2 as `\z`. */
+function toRoute(clause: RouteSpec): RouteSpec {
+  if (clause.if?.op !== "matches") return clause;
+  const value = clause.if.value.replace(/\\./g, (escaped) => (escaped === "\\Z" ? "\\z" : escaped));
+  return { ...clause, if: { ...clause.if, value } };
+}
+
 function translate(file: InstrumentFile, options: TranslationOptions): Translation {
   const { vars = {}, synthesis, schema, extract } = options;
   const variables = { ...file.defaults, ...vars };
@@ -57,7 +64,7 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
     const template = (text: string) =>
       questionTemplate(text, {
         variables,
-        isPiped: (key) => place > 0 && !unasked && isFinding(key),
+        isPiped: (key) => place > 0 && synthesis !== false && isFinding(key),
         isLiteral: (key) => options.allowUnresolved === true || (unasked && isFinding(key)),
         onUse: (key) => used.add(key),
       });
@@ -66,7 +73,12 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
         toItem(question, `q${number++}`, { schema, extract, template, warn: (note) => notes.add(note) }),
       ),
     );
-    return { id: name, items, ...(depends_on && { depends_on }), ...(route_when && { route_when }) };
+    return {
+      id: name,
+      items,
+      ...(depends_on && { depends_on }),
+      ...(route_when && { route_when: route_when.map(toRoute) }),
+    };
   });
 
   for (const note of variableNotes(vars, variables, used)) notes.add(note);

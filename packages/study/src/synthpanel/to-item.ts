@@ -1,4 +1,4 @@
-import { checked, InputError, type JsonSchema, labelsSchema, within } from "@sondage/core";
+import { checked, type JsonSchema, labelsSchema, within } from "@sondage/core";
 import type { Condition, ItemSpec } from "@sondage/instruments";
 import { z } from "zod";
 import type { FollowUp, Question } from "./instrument-file.ts";
@@ -18,6 +18,7 @@ export interface ItemOptions {
 }
 
 const labels = z.array(z.coerce.string()).pipe(labelsSchema);
+const JSON_TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 // YAML 1.1 reads a bare yes or no as a boolean.
 const flag = z.union([z.boolean(), z.stringbool()]);
 
@@ -29,10 +30,12 @@ const answerSchema = z.discriminatedUnion("type", [
 ]);
 
 /** The item type, and its keys, that a `response_schema` stands for. */
-function typeOf(given: JsonSchema) {
+function typeOf(given: JsonSchema, warn: ItemOptions["warn"]) {
   const isNamed = answerSchema.options.some(({ shape }) => shape.type.value === given.type);
-  if (!isNamed) return { type: "json", schema: given, max_tokens: MAX_TOKENS } as const;
-  const answer = checked(answerSchema, given, "The schema");
+  const isJson = typeof given.type !== "string" || JSON_TYPES.includes(given.type);
+  if (isJson) return { type: "json", schema: given, max_tokens: MAX_TOKENS } as const;
+  if (!isNamed) warn(`The response_schema type "${given.type}" is unknown, so its question is answered in prose.`);
+  const answer = checked(answerSchema, isNamed ? given : { type: "text" }, "The schema");
   switch (answer.type) {
     case "text":
       return { type: "open", max_tokens: answer.max_tokens, instruction: "" } as const;
@@ -56,8 +59,8 @@ function conditionOf(written: string, warn: ItemOptions["warn"]): Condition | un
   if (type === "response_contains") return value ? { contains: value } : undefined;
   if (type === "response_sentiment") {
     const sentiment = (["positive", "negative", "neutral"] as const).find((each) => each === value.toLowerCase());
-    if (!sentiment) throw new InputError(`"${value}" is not a sentiment. Use positive, negative or neutral.`);
-    return { sentiment };
+    if (!sentiment) warn(`"${value}" is not positive, negative or neutral, so its follow-up is never asked.`);
+    return sentiment ? { sentiment } : null;
   }
   if (type !== "always" && type !== "")
     warn(`The condition "${written}" is unknown, so its follow-up is always asked.`);
@@ -78,7 +81,9 @@ function followUpsOf(followUps: FollowUp[], { template, warn }: ItemOptions) {
 export function toItem(given: string | Question, id: string, options: ItemOptions): ItemSpec {
   const { text, follow_ups, response_schema, extraction_schema }: Question =
     typeof given === "string" ? { text: given } : given;
-  const keys = within(["response_schema"], () => typeOf(response_schema ?? options.schema ?? { type: "text" }));
+  const keys = within(["response_schema"], () =>
+    typeOf(response_schema ?? options.schema ?? { type: "text" }, options.warn),
+  );
   const extract = extraction_schema
     ? within(["extraction_schema"], () => schemaNamed(extraction_schema, questionSchemas))
     : options.extract;

@@ -35,6 +35,8 @@ export interface PanelRequest {
   synthesis_model?: string;
   synthesis_prompt?: string;
   synthesis_temperature?: number;
+  /** The share of answers that failed calls may leave out of a synthesis. None by default. */
+  failure_threshold?: number;
   variants?: number;
   keep_originals?: boolean;
   seed?: number;
@@ -74,7 +76,8 @@ function ownModels({ personas, persona_models = {} }: PanelRequest, split: Model
 function synthesisOf(request: PanelRequest, resolve: (name: string) => string): Instrument["synthesis"] {
   if (request.synthesis === false) return false;
   const { synthesis_model: model, synthesis_prompt: instruction, synthesis_temperature: temperature } = request;
-  return { model: model && resolve(model), instruction: instruction || undefined, temperature };
+  const { failure_threshold } = request;
+  return { model: model && resolve(model), instruction: instruction || undefined, temperature, failure_threshold };
 }
 
 /** Translates a request into an ordinary survey, and checks it. It makes no call. */

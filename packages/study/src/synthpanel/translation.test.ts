@@ -56,6 +56,25 @@ questions:
   expect(items[0]).toMatchObject({ options: ["yes", "no", "3"], round: "default" });
 });
 
+test("what synthpanel lets pass is accepted, and numbers stay as they were typed", async () => {
+  const { instrument, notes } = await translate(`
+variables: {price: 9.90, sizes: [1.0, 1.50]}
+questions: []
+rounds:
+  - name: a
+    questions:
+      - {text: "{price} for {sizes}?", response_schema: {type: enum, options: [9.90, 10.00]}}
+      - {text: B, response_schema: {type: likert}}
+      - {text: C, response_schema: text, follow_ups: [{text: D, condition: "response_sentiment: mixed"}]}
+    route_when: [{if: {field: themes, op: matches, value: 'cost\\Z'}, goto: __end__}, else: __end__]`);
+  expect(reportedItems(instrument)).toMatchObject([
+    { text: "9.90 for 1.0, 1.50?", options: ["9.90", "10.00"] },
+    { type: "open" },
+    { type: "open" },
+  ]);
+  expect(notes.join()).toMatch(/"likert" is unknown.*"mixed" is not/);
+});
+
 test("with no variable, any text reaches the model as it was written", async () => {
   const texts = fc.array(fc.constantFrom("{", "}", "a", " ", "theme_0", '"'), { maxLength: 10 });
   await fc.assert(

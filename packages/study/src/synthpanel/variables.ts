@@ -1,5 +1,6 @@
 import { escapeTemplate, InputError, nearest, placeholders } from "@sondage/core";
 import { z } from "zod";
+import type { SourceDocument } from "../file/document.ts";
 
 const scalarSchema = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -8,6 +9,17 @@ export const variablesSchema = z.record(z.string(), z.union([scalarSchema, z.arr
 export type Variables = z.infer<typeof variablesSchema>;
 
 export const variableText = (value: Variables[string]): string => [value].flat().join(", ");
+
+/** A file's variables as they were typed, so that a price of 9.90 is not asked about as 9.9. */
+export function asTyped(variables: Variables, source: SourceDocument, base: string[] = []): Variables {
+  const entries = Object.entries(variables).map(([name, value]) => [
+    name,
+    Array.isArray(value)
+      ? value.map((each, index) => source.typedAt([...base, name, index]) ?? each)
+      : (source.typedAt([...base, name]) ?? value),
+  ]);
+  return Object.fromEntries(entries);
+}
 
 const TOKEN = /(\{\{|\}\}|\{[^{}\n]+\})/;
 
