@@ -41,8 +41,6 @@ export interface Response {
   probabilities?: Record<string, number>;
   /** With log-probabilities, the part of the first token's probability that fell on the options. */
   label_mass?: number;
-  /** Present when the item was asked although its filter excludes this persona. Summaries leave the row out. */
-  eligible?: "no";
   /** Present when the reply ran into the output limit. */
   finish_reason?: "length";
   /** A caveat on a valid answer. */

@@ -55,13 +55,11 @@ async function takeStep(
   session: Session,
 ): Promise<void> {
   const shown: Posed[] = [];
-  const forced = new Set<Question>();
   for (const question of page) {
     if (question.needs.size > 0) await after([...question.needs], respondent);
     for (const id of question.tones) await recordSentiment(id, respondent, session);
     const applies = question.filter(respondent.scope);
-    if (applies === false && session.options.askIneligible) forced.add(question);
-    const posed = applies || forced.has(question) ? pose(question, respondent, session) : undefined;
+    const posed = applies ? pose(question, respondent, session) : undefined;
     if (posed) shown.push(posed);
     else settle(skip(question, applies ? "missing" : applies === null ? "unknown" : "filter", respondent, session));
   }
@@ -71,19 +69,12 @@ async function takeStep(
   if (memory === "full") await after(earlier, respondent);
   const turns = memory.length === 0 ? [] : respondent.turns.slice(0, place);
   const { asked, turn } = await askPage(shown, turns, respondent, session);
-  if (session.plan.remembers && forced.size < shown.length) respondent.turns[place] = turn();
+  if (session.plan.remembers) respondent.turns[place] = turn();
   for (const each of asked) {
     const { question, offers, view } = each.posed;
     const answer = each.status === "valid" ? each.answer : undefined;
-    respondent.recorded.set(question.id, {
-      status: each.status,
-      answer,
-      offers,
-      text: view.text,
-      forced: forced.has(question),
-    });
-    const row = askedRow(each, respondent, session);
-    settle(forced.has(question) ? { ...row, eligible: "no" } : row);
+    respondent.recorded.set(question.id, { status: each.status, answer, offers, text: view.text });
+    settle(askedRow(each, respondent, session));
   }
 }
 

@@ -35,8 +35,6 @@ export interface InterviewOptions extends Fielding {
   tailor?: Tailor;
   /** Names a persona's arm in an experiment. With `undefined`, it is drawn. */
   armOf?: (persona: Persona, experiment: string) => string | undefined;
-  /** Also asks the items that a persona's filters exclude, and marks those rows `eligible: "no"`. */
-  askIneligible?: boolean;
   prompts?: Partial<InstrumentPrompts>;
   codingPrompts?: Partial<CodingPrompts>;
   onRound?: (result: RoundResult) => void;

@@ -25,10 +25,10 @@ export function isSynthesized(round: Round, { spec, quoting, later }: Plan): boo
 export function addRows(material: Material, rows: Response[], respondent: Respondent): void {
   const { recorded } = respondent;
   respondent.hasFailed ||= rows.some(({ status }) => status === "failed");
-  for (const { position, status, response, persona_id, item_id, eligible } of rows) {
+  for (const { position, status, response, persona_id, item_id } of rows) {
     material.counts[status]++;
     if (status === "failed" || (status === "pending" && respondent.hasFailed)) material.heldUp++;
-    if (status !== "valid" || eligible) continue;
+    if (status !== "valid") continue;
     material.texts.push({ id: String(position), text: response!, persona_id, question: recorded.get(item_id)!.text });
   }
 }

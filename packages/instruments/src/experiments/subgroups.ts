@@ -56,7 +56,7 @@ export function askedRows(responses: Iterable<Response>, ids: readonly string[])
   if (rows.size === 0) return rows;
   const intern = interner();
   for (const row of responses) {
-    if (row.status === "skipped" || row.eligible) continue;
+    if (row.status === "skipped") continue;
     // There may be a million, so the bulky fields that no estimate reads are let go.
     rows
       .get(row.item_id)

@@ -80,7 +80,7 @@ function itemSubject(id: string, path: Path, linker: Linker): Subject {
   const read: Subject["read"] = (scope) => {
     const recorded = scope.recorded(id);
     if (recorded?.undecided) return "unknown";
-    if (!recorded || recorded.forced || recorded.status === "skipped") return "absent";
+    if (!recorded || recorded.status === "skipped") return "absent";
     return recorded.answer ? answerReading(recorded.answer, several) : "unknown";
   };
   const subject = listed(`"${id}"`, labels, read);

@@ -98,8 +98,6 @@ export interface Recorded {
   answer?: Answer;
   /** It was skipped because its filter needs an answer that is not valid, so it may have applied. */
   undecided?: boolean;
-  /** Its filter excluded it and it was asked anyway. Logic sees it as skipped. */
-  forced?: boolean;
   /** The question and the options as this persona saw them. */
   text?: string;
   offers?: Offer[];

@@ -32,7 +32,7 @@ export interface AnsweringModel {
   counts: Counts;
 }
 
-/** A survey's rows, gathered in one pass for every analysis. Rows marked `eligible: "no"` count as skipped. */
+/** A survey's rows, gathered in one pass for every analysis. */
 export interface SurveyAnswers {
   plan: Plan;
   /** The panel, or else what the rows say of it. */
@@ -99,7 +99,7 @@ export function collectAnswers(responses: Iterable<Response>, instrument: Instru
     const own = byId.get(row.item_id);
     if (!own) throw new InputError(`The instrument has no item "${row.item_id}". ${suggest(row.item_id, byId.keys())}`);
     const [persona, model] = [personaOf(row), modelOf(row)];
-    const status = row.eligible ? "skipped" : row.status;
+    const { status } = row;
     own.counts[status]++;
     answers.counts[status]++;
     answers.models[model]!.counts[status]++;

@@ -24,7 +24,6 @@ const columnLabels = new Map(
     other_text: "What was written beside an option that asks for it",
     probabilities: "The chance of each option (JSON)",
     label_mass: "The part of the first token's probability that fell on the options",
-    eligible: "no, if the item was asked although its filter excludes this persona",
     finish_reason: "length, if the reply ran into the output limit",
     note: "A caveat on a valid answer",
     error: "Why the answer is not valid",

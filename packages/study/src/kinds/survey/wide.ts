@@ -122,7 +122,7 @@ export function wideSurvey(plan: SurveyPlan, stored: Stored): Exported {
         for (const { attribute, name } of attributes)
           wide[name] = entryOf(personas.get(row.persona_id)?.attributes, attribute);
       }
-      const counts = row.status === "valid" && row.eligible !== "no";
+      const counts = row.status === "valid";
       for (const { name, of, always } of fields.get(row.item_id) ?? []) if (counts || always) wide[name] = of(row);
     }
     if (wide) yield wide;
