@@ -3,7 +3,14 @@ import { applyCodebook, codebook, synthesize } from "../../packages/coding/dist/
 import { amce, analyzeConjoint, choiceModel, maxDiffScores } from "../../packages/conjoint/dist/index.js";
 import { tableFromRows } from "../../packages/core/dist/index.js";
 import * as groups from "../../packages/focus-group/dist/index.js";
-import { benchmark, correct, summarise, treatmentEffects } from "../../packages/instruments/dist/index.js";
+import {
+  benchmark,
+  breakdownsOf,
+  collectAnswers,
+  correct,
+  summarise,
+  treatmentEffects,
+} from "../../packages/instruments/dist/index.js";
 import { demoRunner } from "../../packages/llm/dist/testing/index.js";
 import { analyseRatings, checkMaterials, readMaterials, readRatings } from "../../packages/materials/dist/index.js";
 import { panelFromData, panelFromMargins, rakePanel, usAdults } from "../../packages/panels/dist/index.js";
@@ -82,7 +89,7 @@ const { condition } = inputs;
 const estimators = {
   "estimate shares and means": onAnswers((rows, panel) => summarise(rows, instrument, { panel })),
   "estimate treatment effects": onAnswers((rows, panel) =>
-    treatmentEffects(rows, instrument, { panel, by: ["gender", "region"] }),
+    treatmentEffects(collectAnswers(rows, instrument, panel), breakdownsOf(panel, ["gender", "region"])),
   ),
   "estimate against a benchmark": onAnswers((rows, panel) => benchmark(rows, instrument, humanShares, { panel })),
   "estimate by PPI": job(10_000, "rows", tableOf(inputs.predictions), (data) =>

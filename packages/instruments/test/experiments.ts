@@ -1,4 +1,5 @@
 import { range } from "@sondage/core";
+import { collectAnswers, pricing, treatmentEffects } from "../src/index.ts";
 
 /** Persona `i`'s valid answer to the item `q`. */
 export const answer = (i, fields) => ({
@@ -21,3 +22,7 @@ export function vignettes(texts) {
     items: [{ id: "q", type: "number", text: "How much?", experiment: "e" }],
   };
 }
+
+export const effectsOf = (rows, instrument) => treatmentEffects(collectAnswers(rows, instrument));
+
+export const pricesOf = (rows, instrument) => pricing(collectAnswers(rows, instrument));

@@ -1,8 +1,7 @@
 import { normalDraw, range } from "@sondage/core";
 import { test } from "vitest";
 import { coverage } from "../../../../test/coverage.ts";
-import { answer, vignettes } from "../../test/experiments.ts";
-import { pricing, treatmentEffects } from "../index.ts";
+import { answer, effectsOf, pricesOf, vignettes } from "../../test/experiments.ts";
 
 const find = ({ estimates }, quantity, group) =>
   estimates.find((row) => row.quantity === quantity && row.group === group);
@@ -17,7 +16,7 @@ function sampledTexts(random, texts, spread, more = () => ({})) {
     const score = 0.5 * (i % 2) + appeal[arm][text] + own;
     return answer(i, { score, assignment: { arm, stimulus: `${arm} #${text + 1}` }, ...fields });
   });
-  const analysis = treatmentEffects(rows, vignettes(texts));
+  const analysis = effectsOf(rows, vignettes(texts));
   return { effect: [find(analysis, "mean_effect", "arm=b"), 0.5], mean: [find(analysis, "arm_mean", "arm=b"), 0.5] };
 }
 
@@ -58,7 +57,7 @@ test("4 versions of a 2 × 2 vignette, on which the effect varies", () => {
         assignment,
       });
     });
-    return { effect: [find(treatmentEffects(rows, instrument), "mean_effect", "a=1"), 0.5] };
+    return { effect: [find(effectsOf(rows, instrument), "mean_effect", "a=1"), 0.5] };
   });
 });
 
@@ -70,7 +69,7 @@ test("a split ballot that moves a share from 5% to 25%", () => {
     const rows = range(40).map((i) =>
       answer(i, { response: random() < [0.05, 0.25][i % 2] ? "Yes" : "No", assignment: { arm: "ab"[i % 2] } }),
     );
-    return { effect: [find(treatmentEffects(rows, instrument), "share_effect", "arm=b"), 0.2] };
+    return { effect: [find(effectsOf(rows, instrument), "share_effect", "arm=b"), 0.2] };
   });
 });
 
@@ -82,6 +81,6 @@ test("Van Westendorp's optimal price", () => {
       const value = 20 * Math.exp(0.8 * normalDraw(random));
       return multiples.map(([part, multiple]) => answer(i, { item_id: `p.${part}`, score: value * multiple }));
     });
-    return { price: [pricing(rows, instrument).estimates.find((row) => row.level === "optimal"), 20] };
+    return { price: [pricesOf(rows, instrument).estimates.find((row) => row.level === "optimal"), 20] };
   });
 });

@@ -1,7 +1,8 @@
 import { range } from "@sondage/core";
 import { expect, test } from "vitest";
-import { answer, vignettes } from "../../test/experiments.ts";
-import { treatmentEffects } from "../index.ts";
+import { answer, effectsOf, vignettes } from "../../test/experiments.ts";
+import { panelOf } from "../../test/trust.ts";
+import { breakdownsOf, collectAnswers, treatmentEffects } from "../index.ts";
 
 const ballot = { items: [{ id: "q", type: "number", wordings: { a: "How many?", b: "How few?" } }] };
 const y = (i) => ((i * 7) % 11) + 2 * (i % 2);
@@ -14,7 +15,7 @@ const close = (figures) =>
 
 // Expected values are from estimatr 1.0.0, lm_robust(…, se_type = "CR2").
 test("a split ballot equals y ~ arm", () => {
-  const effect = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
+  const effect = find(effectsOf(ballotRows, ballot), "mean_effect", "arm=b");
   expect(effect).toMatchObject({
     ...close({ estimate: 2.583333333, std_error: 1.366768289, df: 22.0, ci_low: -0.251170611 }),
     term: "q",
@@ -32,7 +33,7 @@ test("a weighted factorial with repeated source rows equals y ~ a + b, clustered
     const assignment = { a: String(i % 2), b: String((i >> 1) % 2) };
     return answer(i, { score: y(i), weight: 1 + (i % 3), source_id: String(Math.floor(i / 3)), assignment });
   });
-  expect(find(treatmentEffects(rows, instrument), "mean_effect", "b=1")).toMatchObject(
+  expect(find(effectsOf(rows, instrument), "mean_effect", "b=1")).toMatchObject(
     close({ estimate: -0.208333333, std_error: 1.753473343, df: 6.749526905, ci_low: -4.386035656 }),
   );
 });
@@ -45,7 +46,7 @@ test("sampled stimuli give the errors of clustering by stimulus", () => {
       assignment: { arm: arm(i), stimulus: `${arm(i)} #${text + 1}` },
     });
   });
-  const analysis = treatmentEffects(rows, vignettes({ a: 3, b: 3 }));
+  const analysis = effectsOf(rows, vignettes({ a: 3, b: 3 }));
   expect(find(analysis, "mean_effect", "arm=b")).toMatchObject(
     close({ estimate: 7.583333333, std_error: 6.409086432, df: 4.0, ci_low: -10.211143319 }),
   );
@@ -58,8 +59,8 @@ test("replicates and a second model are no more people", () => {
     { ...row, model_weight: 0.75, replicate: 2 },
     { ...row, model_weight: 0.25, model: "other" },
   ]);
-  const { estimate, n, std_error } = find(treatmentEffects(repeated, ballot), "mean_effect", "arm=b");
-  const once = find(treatmentEffects(ballotRows, ballot), "mean_effect", "arm=b");
+  const { estimate, n, std_error } = find(effectsOf(repeated, ballot), "mean_effect", "arm=b");
+  const once = find(effectsOf(ballotRows, ballot), "mean_effect", "arm=b");
   expect([estimate, n]).toEqual([expect.closeTo(once.estimate, 10), 24]);
   expect(std_error / once.std_error).toBeCloseTo(1, 1);
 });
@@ -78,7 +79,7 @@ const blendRefusing = (refuses) =>
   ]);
 
 test("a blended model that refuses more in one arm makes no effect", () => {
-  const analysis = treatmentEffects(
+  const analysis = effectsOf(
     blendRefusing((i) => i < 16),
     ballot,
   );
@@ -87,7 +88,7 @@ test("a blended model that refuses more in one arm makes no effect", () => {
 });
 
 test("a blended model that refuses a whole arm is left out of both", () => {
-  const analysis = treatmentEffects(
+  const analysis = effectsOf(
     blendRefusing(() => true),
     ballot,
   );
@@ -96,27 +97,40 @@ test("a blended model that refuses a whole arm is left out of both", () => {
 });
 
 test("subgroups get their own effects, and the gap between them", () => {
-  const personas = range(24).map((i) => ({ id: String(i), attributes: { party: i < 12 ? "right" : "left" } }));
-  const options = { panel: { personas, levels: { party: ["left", "right"] } }, by: ["party"] };
-  const analysis = treatmentEffects(ballotRows, ballot, options);
-  const alone = (rows) => find(treatmentEffects(rows, ballot), "mean_effect", "arm=b").estimate;
+  const panel = panelOf(range(24).map((i) => ({ party: i < 12 ? "right" : "left" })));
+  const analysis = treatmentEffects(collectAnswers(ballotRows, ballot, panel), breakdownsOf(panel));
+  const alone = (rows) => find(effectsOf(rows, ballot), "mean_effect", "arm=b").estimate;
   const [right, left] = [alone(ballotRows.slice(0, 12)), alone(ballotRows.slice(12))];
   expect(find(analysis, "mean_effect", "arm=b, party=right")).toMatchObject({ ...close({ estimate: right }), n: 12 });
   expect(find(analysis, "mean_effect_gap", "arm=b, party=right").estimate).toBeCloseTo(right - left, 10);
-  expect(() => treatmentEffects(ballotRows, ballot, { ...options, by: ["prty"] })).toThrow(/Did you mean "party"/);
+});
+
+test("the personas' gender is not taken for the gender in a vignette", () => {
+  const instrument = {
+    experiments: [{ id: "e", factors: { gender: ["man", "woman"] }, text: "A {gender} applies." }],
+    items: [{ id: "q", type: "number", text: "What pay?", experiment: "e" }],
+  };
+  const panel = panelOf(range(24).map((i) => ({ gender: i < 12 ? "man" : "woman" })));
+  // Only men offer a woman less.
+  const rows = range(24).map((i) =>
+    answer(i, { score: i % 2 && i < 12 ? 7 : 10, assignment: { gender: i % 2 ? "woman" : "man" } }),
+  );
+  const analysis = treatmentEffects(collectAnswers(rows, instrument, panel), breakdownsOf(panel));
+  expect(find(analysis, "mean_effect", "gender=woman, persona_gender=man").estimate).toBeCloseTo(-3, 10);
+  expect(find(analysis, "mean_effect_gap", "gender=woman, persona_gender=woman").estimate).toBeCloseTo(3, 10);
 });
 
 test("unanimous arms still have an interval", () => {
   const instrument = { items: [{ ...ballot.items[0], type: "choice", options: ["Yes", "No"] }] };
   const rows = ballotRows.map((row) => ({ ...row, response: row.assignment.arm === "b" ? "Yes" : "No" }));
-  const effect = find(treatmentEffects(rows, instrument), "share_effect", "arm=b");
+  const effect = find(effectsOf(rows, instrument), "share_effect", "arm=b");
   expect(effect).toMatchObject({ level: "Yes", ...close({ estimate: 1, ci_high: 1 }) });
   expect(effect.ci_low).toBeLessThan(0.85);
 });
 
 test("an arm that was refused throughout has no effect, and a warning", () => {
   const rows = ballotRows.map((row) => (row.assignment.arm === "b" ? { ...row, status: "refused", score: null } : row));
-  const analysis = treatmentEffects(rows, ballot);
+  const analysis = effectsOf(rows, ballot);
   expect(find(analysis, "mean_effect", "arm=b")).toMatchObject({ estimate: null, ci_low: null });
   expect(analysis.warnings).toEqual([expect.stringContaining('100% under "b", 0% under "a"')]);
 });

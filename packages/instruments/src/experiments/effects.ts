@@ -1,16 +1,14 @@
-import { type Analysis, type Estimate, grouping, modelName } from "@sondage/core";
+import { type Analysis, type Estimate, grouping } from "@sondage/core";
 import type { EstimateFields } from "@sondage/stats";
-import { codesOf } from "../codes.ts";
 import type { Measure } from "../items/item-type.ts";
-import { planOf } from "../plan/plan.ts";
-import type { Experiment, Question } from "../plan/types.ts";
-import type { Response } from "../response.ts";
-import type { Instrument } from "../spec/instrument.ts";
+import { factorsOf } from "../plan/experiments.ts";
+import type { Experiment } from "../plan/types.ts";
+import type { Asked, ItemAnswers, SurveyAnswers, ValidAnswer } from "../summary/answers.ts";
 import { baseOf } from "../summary/on-scale.ts";
+import { type Breakdown, factorSplits, splitsOf, subgroupsOf } from "../summary/subgroups.ts";
 import { effectDifference, effectFields, type LevelResult, levelResults } from "./contrasts.ts";
-import { askedRows, type BreakdownOptions, type Splitter, splitterOf } from "./subgroups.ts";
-import { factorsOf, stimulusKeys, type Trial } from "./trial.ts";
-import { answerWeights, oneSidedModels } from "./weights.ts";
+import { stimulusKeys, type Trial } from "./trial.ts";
+import { oneSidedModels, sampleOf } from "./weights.ts";
 
 /** One outcome of one experiment. */
 export interface OutcomeEffects {
@@ -32,62 +30,53 @@ export interface ExperimentAnalysis extends Analysis {
  * of every factor it gives `arm_share` or `arm_mean`, and against the first level `share_effect` or `mean_effect`. In
  * subgroups it adds `share_effect_gap` or `mean_effect_gap`: the effect there, less that in the first subgroup.
  */
-export function treatmentEffects(
-  responses: Iterable<Response>,
-  instrument: Instrument,
-  options: BreakdownOptions = {},
-): ExperimentAnalysis {
-  const plan = planOf(instrument);
-  const questions = plan.questions.filter((question) => question.experiment);
-  const split = splitterOf(options, plan.experiments.flatMap(factorsOf));
-  const asked = askedRows(
-    responses,
-    questions.map(({ id }) => id),
-  );
+export function treatmentEffects(answers: SurveyAnswers, breakdowns: readonly Breakdown[] = []): ExperimentAnalysis {
   const warnings: string[] = [];
-  const outcomes = questions.flatMap((question): OutcomeEffects[] => {
-    const experiment = question.experiment!;
-    const rows = asked.get(question.id)!;
-    const valid = rows.filter((row) => row.status === "valid");
-    const estimates = outcomeEstimates(question, valid, split, options.by ?? []);
+  const outcomes = answers.items.flatMap((own): OutcomeEffects[] => {
+    const { id, experiment } = own.question;
+    if (!experiment || own.valid.length === 0) return [];
+    const estimates = outcomeEstimates(own, answers, breakdowns);
     if (estimates.length === 0) return [];
-    warnings.push(...attritionWarnings(question.id, experiment, rows));
-    const factors = Object.fromEntries(factorsOf(experiment));
-    for (const model of oneSidedModels(valid, Object.keys(factors))) {
-      warnings.push(
-        `${model} gave no valid answer to "${question.id}" in some condition, so its effects leave that model out.`,
-      );
+    const factors = factorsOf(experiment);
+    warnings.push(...attritionWarnings(own));
+    for (const model of oneSidedModels(own.valid, factors, answers)) {
+      const { name } = answers.models[model]!;
+      warnings.push(`${name} gave no valid answer to "${id}" in some condition, so its effects leave that model out.`);
     }
     const sampled_stimuli = stimulusKeys(experiment).size > 0;
-    return [{ experiment: experiment.id, item: question.id, factors, sampled_stimuli, estimates }];
+    return [{ experiment: experiment.id, item: id, factors: Object.fromEntries(factors), sampled_stimuli, estimates }];
   });
   return { estimates: outcomes.flatMap((outcome) => outcome.estimates), warnings, outcomes };
 }
 
-function outcomeEstimates(question: Question, rows: Response[], split: Splitter, by: readonly string[]): Estimate[] {
-  if (rows.length === 0) return [];
+/** By measure, factor and level. */
+type Fit = LevelResult[][][];
+
+function outcomeEstimates(
+  { question, valid }: ItemAnswers,
+  answers: SurveyAnswers,
+  breakdowns: readonly Breakdown[],
+): Estimate[] {
   const experiment = question.experiment!;
+  const factors = factorsOf(experiment);
   const measures = question.type.measures(
     question.item,
     question.options.map((option) => option.label),
   );
 
-  function fit(answered: Response[], factors: [string, string[]][]): LevelResult[][][] {
-    const lacking = oneSidedModels(
-      answered,
-      factors.map(([name]) => name),
-    );
-    const members = lacking.length > 0 ? answered.filter((row) => !lacking.includes(modelName(row))) : answered;
-    const trial = trialOf(members, experiment, factors);
+  function fit(answered: ValidAnswer[]): Fit {
+    const lacking = oneSidedModels(answered, factors, answers);
+    const members = answered.filter(({ model }) => !lacking.includes(model));
+    const trial = trialOf(members, experiment, answers);
     return measures.map((measure) => {
       const base = baseOf(measure, question);
-      const weights = base ? trial.weights.map((weight, row) => weight * base(members[row]!)) : trial.weights;
-      const outcome = Float64Array.from(members, (row) => measure.of(row) ?? Number.NaN);
+      const weights = base ? trial.weights.map((weight, row) => weight * base(members[row]!.answer)) : trial.weights;
+      const outcome = Float64Array.from(members, ({ answer }) => measure.of(answer) ?? Number.NaN);
       return levelResults({ ...trial, weights }, outcome, measure.kind);
     });
   }
 
-  function rowsOf(results: LevelResult[][][], factors: [string, string[]][], within = {}, first?: LevelResult[][][]) {
+  function rowsOf(results: Fit, within = {}, first?: Fit): Estimate[] {
     return measures.flatMap((measure, m) =>
       factors.flatMap(([factor, levels], f) =>
         levels.flatMap((level, l) => {
@@ -101,20 +90,13 @@ function outcomeEstimates(question: Question, rows: Response[], split: Splitter,
     );
   }
 
-  const all = factorsOf(experiment);
-  const inSubgroups = by.flatMap((name) => {
-    const factors = all.filter(([factor]) => factor !== name);
-    const groups = split(rows, name);
-    if (factors.length === 0 || groups.length < 2) return [];
-    const fits = groups.map(({ members }) =>
-      fit(
-        members.map((index) => rows[index]!),
-        factors,
-      ),
-    );
-    return groups.flatMap((group, index) => rowsOf(fits[index]!, factors, group.by, index > 0 ? fits[0] : undefined));
+  const inSubgroups = splitsOf(answers, breakdowns, experiment).flatMap((split) => {
+    const groups = subgroupsOf(valid, split);
+    if (groups.length < 2) return [];
+    const fits = groups.map(({ members }) => fit(members));
+    return groups.flatMap(({ by }, index) => rowsOf(fits[index]!, by, index > 0 ? fits[0] : undefined));
   });
-  return [...rowsOf(fit(rows, all), all), ...inSubgroups];
+  return [...rowsOf(fit(valid)), ...inSubgroups];
 }
 
 /** `first` is the same level's result in the first subgroup. */
@@ -136,33 +118,33 @@ function levelRows(
   return rows;
 }
 
-function trialOf(rows: Response[], experiment: Experiment, factors: [string, string[]][]): Trial {
+function trialOf(valid: ValidAnswer[], experiment: Experiment, answers: SurveyAnswers): Trial {
   const keys = stimulusKeys(experiment);
-  const stimulusOf = ({ assignment }: Response) =>
-    keys.get(assignment?.arm ?? "")?.get(assignment?.stimulus ?? "") ?? -1;
+  const stimulusOf = ({ assignment }: Asked) => keys.get(assignment?.arm ?? "")?.get(assignment?.stimulus ?? "") ?? -1;
+  const { weights, clusters: units } = sampleOf(valid, answers);
   return {
-    weights: answerWeights(rows),
-    units: codesOf(rows, (row) => row.source_id),
-    factors: factors.map(([name, levels]) => ({
-      codes: Int32Array.from(rows, (row) => levels.indexOf(row.assignment?.[name] ?? "")),
+    weights,
+    units,
+    factors: factorSplits(experiment).map(({ levels, of }) => ({
+      codes: Int32Array.from(valid, of),
       size: levels.length,
     })),
-    stimuli: Int32Array.from(rows, stimulusOf),
+    stimuli: Int32Array.from(valid, stimulusOf),
   };
 }
 
 /** Randomisation protects a comparison only while the conditions lose answers alike. */
-function attritionWarnings(id: string, experiment: Experiment, rows: Response[]): string[] {
-  const answered = rows.filter((row) => row.status !== "pending" && row.status !== "failed");
+function attritionWarnings({ question: { id, experiment }, valid, lost }: ItemAnswers): string[] {
+  const unusable = lost.filter(({ status }) => status !== "failed");
   return factorsOf(experiment).flatMap(([factor, levels]) => {
     const rates = levels.flatMap((level) => {
-      const shown = answered.filter((row) => row.assignment?.[factor] === level);
-      const lost = shown.filter((row) => row.status !== "valid").length;
-      return shown.length > 0 ? { level, lost, rate: lost / shown.length } : [];
+      const among = (asked: Asked[]) => asked.filter(({ assignment }) => assignment?.[factor] === level).length;
+      const [count, kept] = [among(unusable), among(valid)];
+      return count + kept > 0 ? { level, count, rate: count / (count + kept) } : [];
     });
     rates.sort((a, b) => a.rate - b.rate);
     const [least, most] = [rates[0], rates.at(-1)];
-    if (!least || !most || most.lost < 3 || most.rate - least.rate < 0.1) return [];
+    if (!least || !most || most.count < 3 || most.rate - least.rate < 0.1) return [];
     const percent = ({ rate, level }: typeof most) => `${Math.round(100 * rate)}% under "${level}"`;
     return `Unusable answers to "${id}" differ by ${factor}: ${percent(most)}, ${percent(least)}. Its effects compare only those who answered.`;
   });

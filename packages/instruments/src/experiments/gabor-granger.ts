@@ -1,16 +1,16 @@
 import { type SampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
 import { buyingOptions, type GaborGrangerItem } from "../items/pricing.ts";
-import type { Response } from "../response.ts";
+import type { Answer } from "../response.ts";
 import type { PricingMethod } from "./pricing-method.ts";
 
 /** Inconsistent sets are counted and kept: leaving them out would keep just those who answer alike at every price. */
 export function gaborGranger(item: GaborGrangerItem): PricingMethod {
   const buying = buyingOptions(item);
-  const chance = ({ response, probabilities }: Response): number =>
+  const chance = ({ response, probabilities }: Answer): number =>
     probabilities
       ? buying.reduce((sum, label) => sum + (probabilities[label] ?? 0), 0)
       : Number(buying.includes(response!));
-  const demand = (sets: Response[][], design: SampleDesign) =>
+  const demand = (sets: Answer[][], design: SampleDesign) =>
     item.prices.map((price, step) => ({
       price,
       share: shareEstimate(

@@ -1,4 +1,3 @@
 export * from "./effects.ts";
 export * from "./pricing.ts";
 export type { PriceCurve } from "./pricing-method.ts";
-export type { BreakdownOptions } from "./subgroups.ts";

@@ -1,6 +1,6 @@
 import type { Estimate } from "@sondage/core";
 import type { SampleDesign } from "@sondage/stats";
-import type { Response } from "../response.ts";
+import type { Answer } from "../response.ts";
 
 export interface PriceCurve {
   name: string;
@@ -9,7 +9,7 @@ export interface PriceCurve {
 
 /** A set is one interview's valid answers to all of an item's parts, in order. A design has a row for each set. */
 export interface PricingMethod {
-  isConsistent(set: Response[]): boolean;
-  estimates(sets: Response[][], design: SampleDesign): Omit<Estimate, "term" | "group">[];
-  curves(sets: Response[][], design: SampleDesign): PriceCurve[];
+  isConsistent(set: Answer[]): boolean;
+  estimates(sets: Answer[][], design: SampleDesign): Omit<Estimate, "term" | "group">[];
+  curves(sets: Answer[][], design: SampleDesign): PriceCurve[];
 }

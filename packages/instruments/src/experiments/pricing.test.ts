@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { answer } from "../../test/experiments.ts";
-import { pricing } from "../index.ts";
+import { answer, pricesOf } from "../../test/experiments.ts";
 
 const meter = { items: [{ id: "p", type: "van_westendorp", text: "A kettle.", unit: "euros" }] };
 const ladder = { items: [{ id: "p", type: "gabor_granger", text: "A kettle.", prices: [10, 19.9, 30] }] };
@@ -33,7 +32,7 @@ const three = [
 ];
 
 test("Van Westendorp's points are where the curves cross, without inconsistent answers", () => {
-  const analysis = pricing(prices([...three, [9, 2, 3, 4], [5, 5, 5, 5], [1, null, 3, 4]]), meter);
+  const analysis = pricesOf(prices([...three, [9, 2, 3, 4], [5, 5, 5, 5], [1, null, 3, 4]]), meter);
   // Worked by hand: too cheap and not cheap are both 1/3 from 3 to 5, too cheap and too expensive from 4 to 6, and so on.
   expect(figures(analysis, "price_point")).toEqual([4, 5, 6.5, 10]);
   expect(analysis.items[0].counts).toEqual({ consistent: 3, inconsistent: 2, incomplete: 1 });
@@ -48,17 +47,17 @@ test("Van Westendorp's points are where the curves cross, without inconsistent a
 });
 
 test("a weight of 3 is three copies", () => {
-  const copies = figures(pricing(prices([...three, three[2], three[2]]), meter), "price_point");
-  expect(figures(pricing(prices(three, [1, 1, 3]), meter), "price_point")).toEqual(copies);
+  const copies = figures(pricesOf(prices([...three, three[2], three[2]]), meter), "price_point");
+  expect(figures(pricesOf(prices(three, [1, 1, 3]), meter), "price_point")).toEqual(copies);
 });
 
 test("with no consistent answers the prices are unknown", () => {
-  expect(figures(pricing(prices([[4, 3, 2, 1]]), meter), "price_point")).toEqual([null, null, null, null]);
-  expect(figures(pricing([], ladder), "revenue")).toEqual([null, null, null]);
+  expect(figures(pricesOf(prices([[4, 3, 2, 1]]), meter), "price_point")).toEqual([null, null, null, null]);
+  expect(figures(pricesOf([], ladder), "revenue")).toEqual([null, null, null]);
 });
 
 test("Gabor–Granger gives demand and revenue, and counts reversals", () => {
-  const analysis = pricing(decisions(["yyy", "yyn", "ynn", "nyn"]), ladder);
+  const analysis = pricesOf(decisions(["yyy", "yyn", "ynn", "nyn"]), ladder);
   expect(figures(analysis, "demand")).toEqual([0.75, 0.75, 0.25]);
   expect(figures(analysis, "revenue")).toEqual([7.5, 19.9 * 0.75, 7.5]);
   expect(analysis.items[0].counts).toEqual({ consistent: 3, inconsistent: 1, incomplete: 0 });
@@ -66,7 +65,7 @@ test("Gabor–Granger gives demand and revenue, and counts reversals", () => {
 
 test("stated probabilities count as part of a buyer", () => {
   const rows = decisions(["yyy"]).map((row) => ({ ...row, probabilities: { Yes: 0.6, No: 0.4 } }));
-  expect(figures(pricing(rows, ladder), "demand")).toEqual([0.6, 0.6, 0.6]);
+  expect(figures(pricesOf(rows, ladder), "demand")).toEqual([0.6, 0.6, 0.6]);
 });
 
 test.each([
@@ -74,5 +73,5 @@ test.each([
   [{ question: "Would you buy it?" }, /\{price\}/],
   [{ options: ["Surely", "Never"] }, /count as buying/],
 ])("refuses %j", (faulty, message) => {
-  expect(() => pricing([], { items: [{ ...ladder.items[0], ...faulty }] })).toThrow(message);
+  expect(() => pricesOf([], { items: [{ ...ladder.items[0], ...faulty }] })).toThrow(message);
 });

@@ -1,17 +1,14 @@
-import { type Analysis, type Estimate, grouping, range } from "@sondage/core";
-import { type SampleDesign, sampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
-import { codesOf } from "../codes.ts";
+import { type Analysis, type Estimate, groupBy, grouping } from "@sondage/core";
+import { sampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
 import type { GaborGrangerItem } from "../items/pricing.ts";
-import { planOf } from "../plan/plan.ts";
 import type { Unit } from "../plan/types.ts";
-import type { Response } from "../response.ts";
-import type { Instrument } from "../spec/instrument.ts";
+import type { Answer } from "../response.ts";
+import type { Asked, ItemAnswers, SurveyAnswers, ValidAnswer } from "../summary/answers.ts";
+import { type Breakdown, factorSplits, splitsOf, subgroupsOf } from "../summary/subgroups.ts";
 import { gaborGranger } from "./gabor-granger.ts";
 import type { PriceCurve, PricingMethod } from "./pricing-method.ts";
-import { askedRows, type BreakdownOptions, splitterOf } from "./subgroups.ts";
-import { factorsOf } from "./trial.ts";
 import { vanWestendorp } from "./van-westendorp.ts";
-import { answerWeights } from "./weights.ts";
+import { sampleOf } from "./weights.ts";
 
 export interface PricingResult {
   item: string;
@@ -31,51 +28,39 @@ export interface PricingAnalysis extends Analysis {
 const DOUBTFUL = 0.2;
 
 /** Price points, demand and inconsistent answers for each `van_westendorp` and `gabor_granger` item. */
-export function pricing(
-  responses: Iterable<Response>,
-  instrument: Instrument,
-  options: BreakdownOptions = {},
-): PricingAnalysis {
-  const plan = planOf(instrument);
-  const units = [...new Set(plan.questions.map((question) => question.unit))].filter(methodOf);
-  const asked = askedRows(
-    responses,
-    units.flatMap((unit) => unit.slots.map((slot) => slot.id)),
+export function pricing(answers: SurveyAnswers, breakdowns: readonly Breakdown[] = []): PricingAnalysis {
+  const items = [...groupBy(answers.items, ({ question }) => question.unit)].flatMap(
+    ([unit, parts]): PricingResult[] => {
+      const method = methodOf(unit);
+      if (!method) return [];
+      const { complete, started } = answerSets(parts);
+      const { experiment } = parts[0]!.question;
+      const groups = [...factorSplits(experiment), ...splitsOf(answers, breakdowns, experiment)]
+        .map((split) => subgroupsOf(complete, split))
+        .filter((each) => each.length > 1);
+      const sampled = (members: AnswerSet[]) =>
+        [members.map(({ set }) => set), sampleDesign(members.length, sampleOf(members, answers))] as const;
+
+      const estimates = [{ by: {}, members: complete }, ...groups.flat()].flatMap(({ by, members }) => {
+        const [sets, design] = sampled(members);
+        const contradictions = sets.map((set) => Number(!method.isConsistent(set)));
+        const share = shareEstimate(weightedMean(design, contradictions));
+        const rows = [...method.estimates(sets, design), { quantity: "inconsistent_share", level: null, ...share }];
+        return rows.map((row) => ({ term: unit.item.id, ...grouping(by), ...row }));
+      });
+      const consistent = complete.filter(({ set }) => method.isConsistent(set)).length;
+      return [
+        {
+          item: unit.item.id,
+          method: unit.item.type as PricingResult["method"],
+          unit: (unit.item as { unit?: string }).unit ?? null,
+          counts: { consistent, inconsistent: complete.length - consistent, incomplete: started - complete.length },
+          curves: method.curves(...sampled(complete)),
+          estimates,
+        },
+      ];
+    },
   );
-  const split = splitterOf(options, plan.experiments.flatMap(factorsOf));
-
-  const items = units.map((unit): PricingResult => {
-    const method = methodOf(unit)!;
-    const started = answerSets(unit.slots.map((slot) => asked.get(slot.id)!));
-    const sets = started.filter((set) => set.filter((row) => row.status === "valid").length === unit.slots.length);
-    const firsts = sets.map((set) => set[0]!);
-    const inconsistent = Float64Array.from(sets, (set) => Number(!method.isConsistent(set)));
-    const { experiment } = unit.slots[0]!;
-    const names = new Set([...(experiment ? factorsOf(experiment) : []).map(([name]) => name), ...(options.by ?? [])]);
-    const groups = [...names].map((name) => split(firsts, name)).filter((each) => each.length > 1);
-
-    const estimates = [{ by: {}, members: range(sets.length) }, ...groups.flat()].flatMap(({ by, members }) => {
-      const own = members.map((index) => sets[index]!);
-      const design = designOf(own);
-      const share = shareEstimate(
-        weightedMean(
-          design,
-          members.map((index) => inconsistent[index]!),
-        ),
-      );
-      const rows = [...method.estimates(own, design), { quantity: "inconsistent_share", level: null, ...share }];
-      return rows.map((row) => ({ term: unit.item.id, ...grouping(by), ...row }));
-    });
-    const count = inconsistent.reduce((a, b) => a + b, 0);
-    return {
-      item: unit.item.id,
-      method: unit.item.type as PricingResult["method"],
-      unit: (unit.item as { unit?: string }).unit ?? null,
-      counts: { consistent: sets.length - count, inconsistent: count, incomplete: started.length - sets.length },
-      curves: method.curves(sets, designOf(sets)),
-      estimates,
-    };
-  });
 
   const warnings = items.flatMap(({ item, counts: { consistent, inconsistent } }) =>
     inconsistent > DOUBTFUL * (consistent + inconsistent)
@@ -90,19 +75,19 @@ function methodOf({ item }: Unit): PricingMethod | undefined {
   return item.type === "gabor_granger" ? gaborGranger(item as unknown as GaborGrangerItem) : undefined;
 }
 
-/** Each interview's answers to an item's parts, in their order. One that was not reached is left out. */
-function answerSets(parts: Response[][]): Response[][] {
-  const sets = new Map<string, Response[]>();
-  for (const row of parts.flat()) {
-    if (row.status === "pending") continue;
-    const key = JSON.stringify([row.persona_id, row.provider, row.model, row.replicate]);
-    if (!sets.has(key)) sets.set(key, []);
-    sets.get(key)!.push(row);
-  }
-  return [...sets.values()];
-}
+/** An interview's answer to an item's first part, with its answers to all the parts in their order. */
+type AnswerSet = ValidAnswer & { set: Answer[] };
 
-function designOf(sets: Response[][]): SampleDesign {
-  const rows = sets.map((set) => set[0]!);
-  return sampleDesign(rows.length, { weights: answerWeights(rows), clusters: codesOf(rows, (row) => row.source_id) });
+/** The interviews with a valid answer to every part, and how many were asked any part. */
+function answerSets(parts: ItemAnswers[]): { complete: AnswerSet[]; started: number } {
+  const interviewOf = ({ persona, model, replicate }: Asked): string => `${persona} ${model} ${replicate}`;
+  const interviews = groupBy(
+    parts.flatMap(({ valid }) => valid),
+    interviewOf,
+  );
+  const complete = [...interviews.values()].flatMap((own) =>
+    own.length === parts.length ? { ...own[0]!, set: own.map(({ answer }) => answer) } : [],
+  );
+  const started = new Set([...interviews.keys(), ...parts.flatMap(({ lost }) => lost.map(interviewOf))]);
+  return { complete, started: started.size };
 }

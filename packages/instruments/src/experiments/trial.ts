@@ -13,12 +13,6 @@ export interface Trial {
   stimuli: Int32Array;
 }
 
-/** Each factor with its levels. Plain arms are the one factor `arm`. */
-export function factorsOf({ factors, arms }: Experiment): [string, string[]][] {
-  const declared = Object.entries(factors);
-  return declared.length > 0 ? declared : [["arm", arms.map((arm) => arm.name)]];
-}
-
 /**
  * A code for each stimulus, by arm and id, in the arms that have several. A version of a vignette is written once, and
  * is the same stimulus in every cell.

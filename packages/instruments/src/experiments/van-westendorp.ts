@@ -1,6 +1,6 @@
 import { range } from "@sondage/core";
 import { type SampleDesign, weightedMean, weightedQuantiles } from "@sondage/stats";
-import type { Response } from "../response.ts";
+import type { Answer } from "../response.ts";
 import type { PricingMethod } from "./pricing-method.ts";
 
 const [TOO_CHEAP, CHEAP, EXPENSIVE, TOO_EXPENSIVE] = [0, 1, 2, 3] as const;
@@ -17,13 +17,13 @@ const CURVES = ["too cheap", "cheap", "expensive", "too expensive"];
 const MAX_CURVE_POINTS = 100;
 
 /** The prices never fall, and are not all the same. */
-function isConsistent(set: Response[]): boolean {
+function isConsistent(set: Answer[]): boolean {
   const prices = set.map((row) => row.score!);
   return prices.every((price, i) => i === 0 || price >= prices[i - 1]!) && prices[TOO_CHEAP]! < prices[TOO_EXPENSIVE]!;
 }
 
 /** One column for each question, with `NaN` for an inconsistent set. */
-function priceColumns(sets: Response[][]): Float64Array[] {
+function priceColumns(sets: Answer[][]): Float64Array[] {
   const usable = sets.map(isConsistent);
   return CURVES.map((_, question) =>
     Float64Array.from(sets, (set, row) => (usable[row] ? set[question]!.score! : Number.NaN)),

@@ -100,3 +100,10 @@ export function experimentOf(spec: ExperimentSpec, path: Path): Experiment {
   }
   return armsExperiment(spec.id, spec.arms, [...path, "arms"]);
 }
+
+/** Each factor with its levels. Plain arms are the one factor `arm`. */
+export function factorsOf(experiment: Experiment | undefined): [name: string, levels: string[]][] {
+  if (!experiment) return [];
+  const declared = Object.entries(experiment.factors);
+  return declared.length > 0 ? declared : [["arm", experiment.arms.map((arm) => arm.name)]];
+}

@@ -7,15 +7,20 @@ import { type ReportedItem, reportedItem } from "../reported.ts";
 import type { Answer, Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 
-/** A valid answer. Equal answers, orders and assignments are one object, so that a million take little room. */
-export interface ValidAnswer {
+/** Who was asked an item, and under what. */
+export interface Asked {
   /** Indices into `personas` and `models`. */
   persona: number;
   model: number;
+  replicate: number;
+  assignment: Record<string, string> | undefined;
+}
+
+/** A valid answer. Equal answers, orders and assignments are one object, so that a million take little room. */
+export interface ValidAnswer extends Asked {
   /** Without the text of an open answer. */
   answer: Answer;
   order: string[] | null;
-  assignment: Record<string, string> | undefined;
 }
 
 export interface ItemAnswers {
@@ -23,6 +28,8 @@ export interface ItemAnswers {
   question: Question;
   counts: Counts;
   valid: ValidAnswer[];
+  /** Those who were asked and gave no valid answer. */
+  lost: (Asked & { status: "invalid" | "refused" | "failed" })[];
 }
 
 export interface AnsweringModel {
@@ -63,7 +70,13 @@ export function collectAnswers(responses: Iterable<Response>, instrument: Instru
   const personas = [...(panel?.personas ?? [])];
   const places = new Map(personas.map((persona, place) => [persona.id, place]));
   const items = plan.questions.map(
-    (question): ItemAnswers => ({ item: reportedItem(question, plan), question, counts: countStatuses([]), valid: [] }),
+    (question): ItemAnswers => ({
+      item: reportedItem(question, plan),
+      question,
+      counts: countStatuses([]),
+      valid: [],
+      lost: [],
+    }),
   );
   const byId = new Map(items.map((each) => [each.item.id, each]));
   const answers = {
@@ -99,17 +112,22 @@ export function collectAnswers(responses: Iterable<Response>, instrument: Instru
     const own = byId.get(row.item_id);
     if (!own) throw new InputError(`The instrument has no item "${row.item_id}". ${suggest(row.item_id, byId.keys())}`);
     const [persona, model] = [personaOf(row), modelOf(row)];
-    const { status } = row;
+    const { status, replicate } = row;
     own.counts[status]++;
     answers.counts[status]++;
     answers.models[model]!.counts[status]++;
     if (row.note) answers.notes.set(row.note, (answers.notes.get(row.note) ?? 0) + 1);
     if (row.finish_reason) answers.cutOff++;
-    if (status !== "valid") continue;
+    if (status === "skipped" || status === "pending") continue;
+    const assignment = intern(row.assignment);
+    if (status !== "valid") {
+      own.lost.push({ persona, model, replicate, assignment, status });
+      continue;
+    }
     const { score, value, probabilities, label_mass } = row;
     const response = own.item.shape === "text" || own.item.shape === "object" ? null : row.response;
     const answer = probabilities ? { response, score, probabilities, label_mass } : intern({ response, score, value });
-    own.valid.push({ persona, model, answer, order: intern(row.option_order), assignment: intern(row.assignment) });
+    own.valid.push({ persona, model, replicate, assignment, answer, order: intern(row.option_order) });
   }
   return { ...answers, design: designOf(personas, panel?.origin.calibrated_on ?? []) };
 }

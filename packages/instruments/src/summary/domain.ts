@@ -1,17 +1,22 @@
 import { type Linearised, weightedRatio } from "@sondage/stats";
-import { blendScales } from "../blend.ts";
 import type { Answer } from "../response.ts";
 import type { SurveyAnswers, ValidAnswer } from "./answers.ts";
 
-/** What an answer of each model counts for among these answers, beside its persona's weight. */
+/**
+ * What an answer of each model counts for among these answers, beside its persona's weight. In a blend a model's valid
+ * answers together count for its weight, so one that often fails keeps its part, and one that always fails is left out
+ * and not taken for zeros.
+ */
 export function blendFactors(valid: readonly ValidAnswer[], { models, personas }: SurveyAnswers): number[] {
   if (models.every((model) => model.weight === null)) return models.map(() => 1);
   const totals = models.map(() => 0);
   for (const { model, persona } of valid) totals[model]! += personas[persona]!.weight;
-  return blendScales(
-    models.map(({ weight }) => weight),
-    totals,
+  const blended = models.flatMap(({ weight }, model) =>
+    weight && totals[model] ? { weight, total: totals[model] } : [],
   );
+  const whole = blended.reduce((sum, each) => sum + each.weight, 0);
+  const size = Math.max(0, ...blended.map((each) => each.total));
+  return models.map(({ weight }, model) => (weight && totals[model] ? (weight / whole) * (size / totals[model]) : 1));
 }
 
 const scratch = new WeakMap<SurveyAnswers, { sums: Float64Array; bases: Float64Array }>();

@@ -1,5 +1,8 @@
-import { InputError, type Panel, suggest } from "@sondage/core";
+import { groupBy, InputError, type Panel, suggest } from "@sondage/core";
 import { quantileSorted } from "simple-statistics";
+import { factorsOf } from "../plan/experiments.ts";
+import type { Experiment } from "../plan/types.ts";
+import type { Asked, SurveyAnswers } from "./answers.ts";
 
 /** A way to split the panel. */
 export interface Breakdown {
@@ -78,4 +81,55 @@ export function breakdownsOf(panel: Panel, by?: readonly string[]): Breakdown[] 
       path: [index],
     });
   });
+}
+
+/** A way to split answers: by model, by persona attribute, or by what was assigned. */
+export interface Split {
+  name: string;
+  levels: string[];
+  /** An answer's level; -1 if it has none. */
+  of(asked: Asked): number;
+}
+
+/** A vignette may vary the gender of its subject, and the results be broken down by the gender of its readers. */
+export function subgroupName(attribute: string, experiment: Experiment | undefined): string {
+  const taken = ["model", ...factorsOf(experiment).map(([name]) => name)];
+  return taken.includes(attribute) ? `persona_${attribute}` : attribute;
+}
+
+/** By model if there are several, and then by each breakdown. */
+export function splitsOf(
+  { models }: SurveyAnswers,
+  breakdowns: readonly Breakdown[],
+  experiment?: Experiment,
+): Split[] {
+  const byModel: Split = { name: "model", levels: models.map(({ name }) => name), of: ({ model }) => model };
+  const byAttribute = breakdowns.map(
+    ({ name, levels, codes }): Split => ({
+      name: subgroupName(name, experiment),
+      levels,
+      of: ({ persona }) => codes[persona]!,
+    }),
+  );
+  return models.length > 1 ? [byModel, ...byAttribute] : byAttribute;
+}
+
+export const factorSplits = (experiment: Experiment | undefined): Split[] =>
+  factorsOf(experiment).map(([name, levels]) => ({
+    name,
+    levels,
+    of: ({ assignment }) => levels.indexOf(assignment?.[name] ?? ""),
+  }));
+
+export interface Subgroup<T> {
+  by: Record<string, string>;
+  members: T[];
+}
+
+/** The levels that have any of these answers, in order. With `all`, the empty ones too. */
+export function subgroupsOf<T extends Asked>(asked: readonly T[], { name, levels, of }: Split, all = false): Subgroup<T>[] {
+  const members = groupBy(asked, of);
+  return levels.flatMap((level, code) =>
+    all || members.has(code) ? { by: { [name]: level }, members: members.get(code) ?? [] } : [],
+  );
 }

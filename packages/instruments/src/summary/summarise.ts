@@ -1,11 +1,11 @@
-import { type Analysis, type Counts, type Estimate, groupBy, grouping, type Panel } from "@sondage/core";
+import { type Analysis, type Counts, type Estimate, grouping, type Panel } from "@sondage/core";
 import { meanEstimate, shareEstimate, weightedQuantiles } from "@sondage/stats";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { collectAnswers, type ItemAnswers, labelsOf, type SurveyAnswers, type ValidAnswer } from "./answers.ts";
 import { blendFactors, meanOver } from "./domain.ts";
 import { baseOf } from "./on-scale.ts";
-import { type Breakdown, breakdownsOf } from "./subgroups.ts";
+import { type Breakdown, breakdownsOf, splitsOf, subgroupsOf } from "./subgroups.ts";
 import { answerWarnings } from "./warnings.ts";
 
 export interface SummaryOptions {
@@ -18,23 +18,6 @@ export interface SummaryOptions {
 export interface SurveySummary extends Analysis {
   counts: Counts;
   items: { item_id: string; type: string; text: string; counts: Counts }[];
-}
-
-/** All the answers, then each model's, then each subgroup's. */
-function* domainsOf(
-  valid: ValidAnswer[],
-  { models }: SurveyAnswers,
-  breakdowns: Breakdown[],
-): Generator<[Record<string, string>, ValidAnswer[]]> {
-  yield [{}, valid];
-  if (models.length > 1) {
-    const own = groupBy(valid, (each) => each.model);
-    for (const [code, { name }] of models.entries()) yield [{ model: name }, own.get(code) ?? []];
-  }
-  for (const { name, levels, codes } of breakdowns) {
-    const members = groupBy(valid, (each) => codes[each.persona]);
-    for (const [code, level] of levels.entries()) if (members.has(code)) yield [{ [name]: level }, members.get(code)!];
-  }
 }
 
 const QUARTILES = { "Lower quartile": 0.25, Median: 0.5, "Upper quartile": 0.75 };
@@ -53,10 +36,12 @@ function quartiles(valid: ValidAnswer[], answers: SurveyAnswers, mean: ReturnTyp
 }
 
 function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Breakdown[]): Estimate[] {
-  const { id, type, item } = own.question;
+  const { id, type, item, experiment } = own.question;
   const measures = type.measures(item, labelsOf(own));
   if (measures.length === 0) return [];
-  return [...domainsOf(own.valid, answers, breakdowns)].flatMap(([by, valid]) => {
+  // A model that gave no valid answer is shown as unknown, not passed over.
+  const subgroups = splitsOf(answers, breakdowns, experiment).flatMap((split) => subgroupsOf(own.valid, split, split.name === "model"));
+  return [{ by: {}, members: own.valid }, ...subgroups].flatMap(({ by, members: valid }) => {
     const mean = meanOver(valid, answers);
     const given = valid.map((each) => each.answer);
     const means = measures.map((measure): Estimate => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { effectsOf } from "../../../test/experiments.ts";
 import { ask, personOf } from "../../../test/support.ts";
-import { summarise, treatmentEffects } from "../../index.ts";
+import { summarise } from "../../index.ts";
 
 const item = { id: "q", type: "likert", text: "How?", options: ["low", "mid", "high"] };
 const form = (elicit, more = {}) => ({ elicit, randomize: false, items: [item], ...more });
@@ -74,7 +75,7 @@ test("a chance of not knowing leaves the mean, as single answers would", async (
   const replies = ['{"A": 100}', '{"C": 10, "D": 90}', '{"D": 100}'];
   const armOf = ({ id }) => (Number(id) < 3 ? "a" : "b");
   const { rows } = await ask(instrument, (call) => replies[personOf(call) % 3], { n: 6, armOf });
-  const estimates = [...summarise(rows, instrument).estimates, ...treatmentEffects(rows, instrument).estimates];
+  const estimates = [...summarise(rows, instrument).estimates, ...effectsOf(rows, instrument).estimates];
   const means = estimates.filter(({ quantity }) => quantity === "mean" || quantity === "arm_mean");
   expect(means.map((row) => row.estimate)).toEqual(Array(3).fill(expect.closeTo((1 * 1 + 0.1 * 3) / 1.1, 10)));
 });

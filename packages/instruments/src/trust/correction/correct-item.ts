@@ -1,4 +1,4 @@
-import { type Estimate, grouping } from "@sondage/core";
+import { type Estimate, grouping, range } from "@sondage/core";
 import {
   correctedDifference,
   correctedEffectEstimates,
@@ -11,10 +11,11 @@ import {
 import type { Answer } from "../../response.ts";
 import type { ItemAnswers, SurveyAnswers } from "../../summary/answers.ts";
 import { blendFactors } from "../../summary/domain.ts";
+import { factorSplits, type Split, subgroupName } from "../../summary/subgroups.ts";
 import { chanceOf, scaleOf } from "../closed-items.ts";
 import { correctOutcomes, type Gain, labelled } from "./corrected-rows.ts";
+import type { Pilot } from "./pilot.ts";
 import type { PilotAnswers } from "./pilot-answers.ts";
-import { type Factor, factorsOf } from "./pilot-items.ts";
 
 interface Domain {
   by: Record<string, string>;
@@ -28,7 +29,7 @@ export interface Stack {
   sides: [SurveyAnswers, SurveyAnswers];
   people: number;
   arms: PilotAnswers["arms"];
-  domains: Domain[];
+  subgroups: Pilot["subgroups"];
 }
 
 /** An item's shares, with their `levels`, or its mean. */
@@ -55,7 +56,15 @@ export function correctItem(
   { item_id: term, answers: given }: PilotAnswers["items"][number],
 ): Corrected[] {
   const sides = answersTo(term, stack.sides);
-  const factors = factorsOf(sides[0]!.question.experiment).map((factor) => ({
+  const { experiment } = sides[0]!.question;
+  const subgroups = stack.subgroups.flatMap(({ name, levels, codes }) =>
+    rowsByLevel(codes, levels.length).map((rows, code) => ({
+      by: { [subgroupName(name, experiment)]: levels[code]! },
+      rows,
+    })),
+  );
+  const domains: Domain[] = [{ by: {}, rows: range(stack.sample.design.length) }, ...subgroups];
+  const factors = factorSplits(experiment).map((factor) => ({
     ...factor,
     codes: armCodes(stack, factor, sides),
   }));
@@ -79,7 +88,7 @@ export function correctItem(
       });
       return index === 0 ? result : { estimates: result.estimates };
     }
-    return stack.domains.flatMap(({ by, rows }) => {
+    return domains.flatMap(({ by, rows }) => {
       const byArm = factors.flatMap(({ name, levels, codes }) => {
         const arms = levels.map((level, code) => ({
           level,
@@ -97,13 +106,13 @@ export function correctItem(
  * Each row's level of a factor. Someone who never reached the experiment keeps the level that was drawn for their
  * persona: leaving them out would make the people's personas unlike the panel.
  */
-function armCodes({ sample, people, arms }: Stack, factor: Factor, sides: ItemAnswers[]): Int32Array {
+function armCodes({ sample, people, arms }: Stack, factor: Split, sides: ItemAnswers[]): Int32Array {
   const codes = new Int32Array(sample.design.length).fill(-1);
   for (const [side, { valid }] of sides.entries()) {
-    for (const { persona, assignment } of valid)
-      codes[persona + side * people] = factor.levels.indexOf(assignment![factor.name]!);
+    for (const asked of valid) codes[asked.persona + side * people] = factor.of(asked);
   }
-  const seen = arms.find((arm) => arm.experiment === factor.experiment && arm.factor === factor.name)!;
+  const { id } = sides[0]!.question.experiment!;
+  const seen = arms.find((arm) => arm.experiment === id && arm.factor === factor.name)!;
   for (const [person, level] of seen.levels.entries()) if (level !== null) codes[person] = factor.levels.indexOf(level);
   return codes;
 }

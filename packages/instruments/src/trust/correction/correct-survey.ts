@@ -1,5 +1,5 @@
-import { type Analysis, counted, InputError, listed, range } from "@sondage/core";
-import { mixedSample, rowsByLevel } from "@sondage/stats";
+import { type Analysis, counted, InputError, listed } from "@sondage/core";
+import { mixedSample } from "@sondage/stats";
 import type { SurveyAnswers } from "../../summary/answers.ts";
 import { answersTo, correctItem, isUnfinished, type Stack } from "./correct-item.ts";
 import { addedLittle, correctionWarnings, type Gain, mainGains } from "./corrected-rows.ts";
@@ -45,19 +45,15 @@ export function correctSurvey(answers: SurveyAnswers, predicted: SurveyAnswers, 
       "These answers are not those of this pilot and its panel. Give collectAnswers each one's panel.",
     );
   }
-  const everyone = range(weights.length);
-  const subgroups = pilot.subgroups.flatMap(({ name, levels, codes }) =>
-    rowsByLevel(codes, levels.length).map((rows, code) => ({ by: { [name]: levels[code]! }, rows })),
-  );
   const stack: Stack = {
     sample: mixedSample(
-      everyone.map((row) => Number(row < people)),
+      weights.map((_, row) => Number(row < people)),
       { weights, clusters, rakedOn: raked_on },
     ),
     sides: [predicted, answers],
     people,
     arms: pilot.answers.arms,
-    domains: [{ by: {}, rows: everyone }, ...subgroups],
+    subgroups: pilot.subgroups,
   };
   const results = pilot.answers.items.flatMap((item) => correctItem(stack, item));
   const gains = results.flatMap((result) => result.gain ?? []);

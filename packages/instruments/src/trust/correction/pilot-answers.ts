@@ -11,8 +11,9 @@ import {
   type Table,
   textColumn,
 } from "@sondage/core";
+import { factorsOf } from "../../plan/experiments.ts";
 import type { Question } from "../../plan/types.ts";
-import { codesOf, type Factor, factorsOf, isCorrectable } from "./pilot-items.ts";
+import { codesOf, isCorrectable } from "./pilot-items.ts";
 
 /** What the people of a pilot said and saw, in the order of its rows. */
 export interface PilotAnswers {
@@ -55,7 +56,9 @@ export function readPilotAnswers(table: Table, questions: readonly Question[], p
 
   const ids = new Set(questions.map((question) => question.id));
   const experiments = new Set(usable.map((question) => question.experiment));
-  const arms = [...experiments].flatMap(factorsOf).map((factor) => armsOf(table, factor, ids));
+  const arms = [...experiments].flatMap((each) =>
+    factorsOf(each).map((factor) => armsOf(table, each!.id, factor, ids)),
+  );
   const items = usable.map((question) => ({ item_id: question.id, answers: answersTo(table, question) }));
   for (const [index, question] of usable.entries()) {
     for (const arm of arms.filter(({ experiment }) => experiment === question.experiment?.id)) {
@@ -131,7 +134,8 @@ function answersTo(table: Table, question: Question): (number | null)[] {
 
 function armsOf(
   table: Table,
-  { experiment, name, levels }: Factor,
+  experiment: string,
+  [name, levels]: [string, string[]],
   itemIds: Set<string>,
 ): PilotAnswers["arms"][number] {
   const names = [`${experiment}_${name}`, name, ...(name === "arm" ? [experiment] : [])];

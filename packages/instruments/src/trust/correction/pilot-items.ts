@@ -1,22 +1,8 @@
 import { ownNumber } from "../../parse/menu.ts";
-import type { Experiment, Question } from "../../plan/types.ts";
+import type { Question } from "../../plan/types.ts";
 import { isClosed } from "../closed-items.ts";
 
-/** One thing that an experiment varies. Plain arms are the factor `arm`. */
-export interface Factor {
-  experiment: string;
-  name: string;
-  levels: string[];
-}
-
 export const isCorrectable = (question: Question): boolean => isClosed(question) || question.type.shape === "number";
-
-export function factorsOf(experiment: Experiment | undefined): Factor[] {
-  if (!experiment) return [];
-  const { id, arms, factors } = experiment;
-  const varied = Object.keys(factors).length > 0 ? factors : { arm: arms.map((arm) => arm.name) };
-  return Object.entries(varied).map(([name, levels]) => ({ experiment: id, name, levels }));
-}
 
 /**
  * Each option's number in a file of people's answers, where that is certain: its declared code, or else the numbers of

@@ -1,5 +1,5 @@
-import { type Analysis, counted, type Estimate, groupBy, type Item } from "@sondage/core";
-import type { Correction as Analysed } from "@sondage/instruments";
+import { type Analysis, counted, type Estimate, groupBy } from "@sondage/core";
+import type { Correction as Analysed, ReportedItem } from "@sondage/instruments";
 import type { Block, Card, Grid, Section, Verdict } from "../../document.ts";
 import { estimateChart, estimateTable } from "../../estimates.ts";
 import { formatCount, formatP, formatPercent } from "../../format.ts";
@@ -38,8 +38,9 @@ function chartsOf(estimates: Estimate[]): Block[] {
   });
 }
 
-function itemCard({ id, text }: Item, estimates: Estimate[], { by }: Correction): Card {
-  const inSubgroup = (row: Estimate): boolean => by.some((name) => row.by?.[name] !== undefined);
+function itemCard({ id, text, experiment }: ReportedItem, estimates: Estimate[], { by }: Correction): Card {
+  const factors = experiment ? ["arm", ...Object.keys(experiment.factors)] : [];
+  const inSubgroup = (row: Estimate): boolean => Object.keys(row.by ?? {}).some((name) => !factors.includes(name));
   const subgroups = estimates.filter(inSubgroup);
   const blocks = chartsOf(estimates.filter((row) => !inSubgroup(row)));
   if (subgroups.length > 0) blocks.push({ type: "details", title: `By ${by.join(", ")}`, blocks: chartsOf(subgroups) });
@@ -69,7 +70,11 @@ function balanceTable({ balance }: Correction): Grid {
 }
 
 /** Each corrected figure beside the people's own and the model's own, and then what the correction rests on. */
-export function correctionSections(correction: Correction, estimates: Estimate[], items: readonly Item[]): Section[] {
+export function correctionSections(
+  correction: Correction,
+  estimates: Estimate[],
+  items: readonly ReportedItem[],
+): Section[] {
   const byItem = groupBy(estimates, (row) => row.term);
   const cards = items.flatMap((item) => (byItem.has(item.id) ? itemCard(item, byItem.get(item.id)!, correction) : []));
   const balance: Block[] = correction.balance.length > 0 ? [balanceTable(correction)] : [];

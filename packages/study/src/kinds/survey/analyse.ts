@@ -33,18 +33,13 @@ const withoutEstimates = <T extends { estimates: unknown }>({ estimates: _, ...r
 export function analyseSurvey(plan: SurveyPlan, stored: Stored): SurveyResults {
   const { instrument } = plan;
   const panel = storedPanel(plan.panel, stored) ?? undefined;
-  const responses = { [Symbol.iterator]: () => stored.rows<Response>("responses")[Symbol.iterator]() };
-  const answers = collectAnswers(responses, instrument, panel);
+  const answers = collectAnswers(stored.rows<Response>("responses"), instrument, panel);
   // A model that writes the personas may leave out an attribute that was asked for.
   const by = plan.by?.filter((name) => panel?.personas.some(({ attributes }) => Object.hasOwn(attributes, name)));
   const breakdowns = panel ? breakdownsOf(panel, by) : [];
   const summary = summariseAnswers(answers, breakdowns);
-  const subgroups = {
-    panel,
-    by: [...(answers.models.length > 1 ? ["model"] : []), ...breakdowns.map(({ name }) => name)],
-  };
-  const effects = treatmentEffects(responses, instrument, subgroups);
-  const prices = pricing(responses, instrument, subgroups);
+  const effects = treatmentEffects(answers, breakdowns);
+  const prices = pricing(answers, breakdowns);
   const trust = analyseTrust(plan, answers, stored);
   const estimates = [...summary.estimates, ...effects.estimates, ...prices.estimates];
   const varied = analyseVariations(asWritten(plan), estimates, panel, stored);

@@ -1,5 +1,6 @@
 import { countStatuses, type Estimate, type Panel } from "@sondage/core";
 import {
+  collectAnswers,
   compareSetups,
   type InterviewOptions,
   interview,
@@ -8,7 +9,7 @@ import {
   type Response,
   type Robustness,
   type Setup,
-  summarise,
+  summariseAnswers,
   treatmentEffects,
 } from "@sondage/instruments";
 import { type FramedPanel, withTemplate } from "@sondage/panels";
@@ -94,9 +95,8 @@ export function analyseVariations(
     }
     const instrument = instrumentOf(variation, plan.instrument);
     const panel = draw ? (stored.kept<Panel>(keptPanel(variation)) ?? draw.panel.drawn!) : main;
-    const own = [summarise, treatmentEffects, pricing].flatMap(
-      (analyse) => analyse(rows, instrument, { panel, by: [] }).estimates,
-    );
+    const answers = collectAnswers(rows, instrument, panel);
+    const own = [summariseAnswers, treatmentEffects, pricing].flatMap((analyse) => analyse(answers).estimates);
     const isVaried = ({ term }: Estimate) => wordings?.some(([id]) => term === id || term.startsWith(`${id}.`)) ?? true;
     setups.push({ name, source, estimates: own.filter(isVaried) });
   }
