@@ -10,8 +10,21 @@ import { type Outline, outlineOf } from "./outline.ts";
 import { laterRounds } from "./routes.ts";
 import type { Plan, Question, Slot } from "./types.ts";
 
-/** Resolves and checks an instrument. Every fault is an `InputError` whose path leads into `given`. */
+const compiled = new WeakMap<Instrument, { json: string; plan: Plan }>();
+
+/**
+ * Resolves and checks an instrument. Every fault is an `InputError` whose path leads into `given`. A run asks for the
+ * same plan many times, so it is kept for as long as the instrument is unchanged, and must not be altered.
+ */
 export function planOf(given: Instrument): Plan {
+  const known = compiled.get(given);
+  if (known && known.json === JSON.stringify(given)) return known.plan;
+  const plan = compile(given);
+  compiled.set(given, { json: JSON.stringify(given), plan });
+  return plan;
+}
+
+function compile(given: Instrument): Plan {
   const spec = checked(instrumentSchema, given, "The instrument");
   if (spec.system_prompt) {
     within(["system_prompt"], () => checkTemplate(spec.system_prompt!, ["persona"], "The system prompt"));
