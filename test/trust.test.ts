@@ -45,6 +45,32 @@ test("every output says what unbenchmarked shares describe, and adding a benchma
   expect(html).not.toContain("<b>City");
 });
 
+test("Qualtrics' responses are a benchmark, with their weights and without previews", async () => {
+  const columns = ["StartDate", "Status", "ResponseId", "fund", "wt"];
+  const people = [
+    columns,
+    ["Start Date", "Response Type", "Response ID", "Which first?", "wt"],
+    columns.map((name) => `"{""ImportId"":""${name}""}"`),
+    ["2026-03-01 09:00:00", "Survey Preview", "R_1", "roads", ""],
+    ["2026-03-02 09:00:00", "IP Address", "R_2", "transit", 3],
+    ["2026-03-02 10:00:00", "IP Address", "R_3", "roads", 1],
+  ].join("\n");
+  const against = (benchmark) => ({ ...study, benchmark });
+  const { project, summary } = await setUp({ "study.json": against({ file: "people.csv" }), "people.csv": people });
+  expect((await project.sondage("run study.json")).stderr).toMatch(/Left out 1 response.*without weights.*"wt"/s);
+
+  project.write("study.json", against({ file: "people.csv", weights: "wt" }));
+  await project.sondage("run study.json");
+  expect(summary().benchmark.table[0]).toMatchObject({ response: "transit", share_human: 0.75, human_n: 1.6 });
+
+  await project.sondage("export study.run --wide --out own.csv");
+  project.write("study.json", against({ file: "own.csv" }));
+  expect(await project.sondage("run study.json")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/marked synthetic/),
+  });
+});
+
 test.each([
   [{ benchmark: { file: "totals.csv" } }, /totals.csv, line 2: the shares of item "fund" sum to 1.2/],
   [{ correct: { file: "totals.csv", sample: "random" } }, /totals.csv holds totals/],

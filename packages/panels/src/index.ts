@@ -1,3 +1,4 @@
+export { isWeightLike } from "./bookkeeping.ts";
 export * from "./build.ts";
 export * from "./composition.ts";
 export * from "./frame.ts";

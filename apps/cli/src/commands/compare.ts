@@ -9,11 +9,14 @@ export function compare(program: Command): void {
     .argument("<runs...>", "run folders of one kind of study")
     .option(
       "--benchmark <file>",
-      "people's shares, to rank surveys against (default: a run's own); may be repeated",
+      "people's shares or answers, to rank surveys against (default: a run's own); may be repeated",
       repeated,
     )
+    .option("--weights <column>", "the weights, in a benchmark with a row for each person")
     .option("--report <file>", "also write an .html, .md or .txt report")
-    .action(async (paths: string[], flags: ReportFlag & { benchmark?: string[] }, command: Command) => {
-      await printAnalysis(await (await import("@sondage/study")).compareRuns(paths, flags), flags, command);
-    });
+    .action(
+      async (paths: string[], flags: ReportFlag & { benchmark?: string[]; weights?: string }, command: Command) => {
+        await printAnalysis(await (await import("@sondage/study")).compareRuns(paths, flags), flags, command);
+      },
+    );
 }

@@ -1,7 +1,12 @@
 export { type Audit, audit, type ItemAudit } from "./audit.ts";
 export * from "./benchmark/benchmark.ts";
 export { type Compared, compareShares } from "./benchmark/compare.ts";
-export { type BenchmarkData, type HumanBenchmark, readBenchmark } from "./benchmark/human-shares.ts";
+export {
+  type BenchmarkData,
+  type BenchmarkReading,
+  type HumanBenchmark,
+  readBenchmark,
+} from "./benchmark/human-shares.ts";
 export { type Correction, correctSurvey } from "./correction/correct-survey.ts";
 export { type CorrectedTable, type CorrectOptions, correct } from "./correction/correct-table.ts";
 export type { Gain } from "./correction/corrected-rows.ts";

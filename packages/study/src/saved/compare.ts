@@ -27,6 +27,8 @@ export interface RunComparison extends Analysis, Robustness {
 export interface CompareOptions {
   /** Files of people's shares to rank surveys against. Default: the first benchmark that a run has. */
   benchmark?: readonly string[];
+  /** The column of weights, where those files have a row for each person. */
+  weights?: string;
 }
 
 function traitsOf({ study, summary }: ComparedRun): Record<string, unknown> {
@@ -79,9 +81,12 @@ export async function compareRuns(
   const runs = await readRuns(paths);
   const isSurvey = runs[0]?.study.kind === "survey";
   if (!isSurvey && options.benchmark?.length) throw new InputError("Only surveys can be ranked against a benchmark.");
+  if (options.weights !== undefined && !options.benchmark?.length) {
+    throw new InputError("--weights names a column of the --benchmark file. Name that file too.");
+  }
   const [{ compareSetups }, survey] = await Promise.all([
     import("@sondage/instruments"),
-    isSurvey ? (await import("../kinds/survey/compare.ts")).compareSurveys(runs, options.benchmark) : undefined,
+    isSurvey ? (await import("../kinds/survey/compare.ts")).compareSurveys(runs, options) : undefined,
   ]);
   const ranking = survey?.ranking ?? null;
   if (runs.length < 2 && !ranking) {

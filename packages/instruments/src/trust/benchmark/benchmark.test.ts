@@ -2,7 +2,16 @@ import { range } from "@sondage/core";
 import { describe, expect, test } from "vitest";
 import { answer } from "../../../test/experiments.ts";
 import { panelOf, picks, sharesOf } from "../../../test/trust.ts";
-import { benchmark, benchmarkAnswers, choice, collectAnswers, likert, open, summarise } from "../../index.ts";
+import {
+  benchmark,
+  benchmarkAnswers,
+  choice,
+  collectAnswers,
+  likert,
+  open,
+  readBenchmark,
+  summarise,
+} from "../../index.ts";
 
 const q = choice("q", "Which should be funded first?", ["bus", "road", "park"]);
 const form = { items: [q] };
@@ -161,5 +170,36 @@ describe("subgroups", () => {
     const { table, warnings } = compared(0.7, 0.5);
     expect(table[0].share_human).toBeCloseTo(0.75 * 0.7 + 0.25 * 0.5, 12);
     expect(warnings.join()).toContain("only subgroups");
+  });
+});
+
+describe("a row for each person", () => {
+  const people = [
+    { Q: "bus", w: 1, sex: "F" },
+    { Q: "Bus", w: 3, sex: "f" },
+    { Q: "road", w: 4, sex: "M" },
+    { Q: "bus", w: 2, sex: null },
+    { Q: null, w: 9, sex: "M" },
+    { Q: "-99", w: 9, sex: "M" },
+    { Q: "park", w: 0, sex: "M" },
+  ];
+
+  test("gives weighted shares of those who answered, and Kish's size", () => {
+    // By hand: bus has 6 of a weight of 10, and the squared weights sum to 30.
+    expect(readBenchmark(people, form, { weights: "w", by: ["sex"] }).entries).toEqual([
+      { item_id: "q", by: null, shares: [0.6, 0.4, 0], n: 4, effective_n: 100 / 30 },
+      { item_id: "q", by: { variable: "sex", group: "F" }, shares: [1, 0, 0], n: 2, effective_n: 16 / 10 },
+      { item_id: "q", by: { variable: "sex", group: "M" }, shares: [0, 1, 0], n: 1, effective_n: 1 },
+    ]);
+    expect(readBenchmark(people, form).entries).toMatchObject([{ shares: [0.6, 0.2, 0.2], n: 5, effective_n: 5 }]);
+  });
+
+  test.each([
+    [[{ other: "bus" }], {}, /item_id, response and share, or a row for each person .*: q/],
+    [[{ q: "buss" }], {}, /"buss" in column "q" .* Did you mean "bus"/],
+    [people, { weights: "wt" }, /no column "wt"/],
+    [human, { weights: "n" }, /holds totals/],
+  ])("refuses %j with %j", (table, options, message) => {
+    expect(() => readBenchmark(table, form, options)).toThrow(message);
   });
 });

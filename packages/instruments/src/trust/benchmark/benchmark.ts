@@ -12,15 +12,29 @@ import { type Fidelity, scoreFidelity } from "../fidelity/score.ts";
 import { type SubgroupFidelity, scoreSubgroups } from "../fidelity/subgroups.ts";
 import { type Leak, leaksIn, leakWarning } from "../leaks.ts";
 import { type Compared, compareShares, matchGroups } from "./compare.ts";
-import { type BenchmarkData, type HumanBenchmark, type HumanShares, readBenchmark } from "./human-shares.ts";
+import {
+  type BenchmarkData,
+  type BenchmarkReading,
+  type HumanBenchmark,
+  type HumanShares,
+  readBenchmark,
+} from "./human-shares.ts";
 import { type BenchmarkVerdict, notBenchmarked, verdictOf } from "./verdict.ts";
 
 /** A study file's `benchmark:` key. */
 export const benchmarkSchema = z.strictObject({
   file: z
     .union([textSchema, z.array(textSchema).min(1)])
-    .describe("People's shares: item_id, response, share, and optionally n, effective_n, group_variable and group."),
+    .describe(
+      "People's shares (item_id, response, share, and optionally n, effective_n, group_variable and group), or a row " +
+        "for each person with a column named after each item.",
+    ),
   name: textSchema.optional().describe("What reports call it."),
+  weights: textSchema.optional().describe("With a row for each person: the column of their weights."),
+  by: z
+    .array(textSchema)
+    .optional()
+    .describe("With a row for each person: persona attributes to compare within as well."),
 });
 
 export interface BenchmarkRow {
@@ -57,9 +71,7 @@ export interface Benchmark extends Analysis {
   subgroups: SubgroupFidelity | null;
 }
 
-export interface BenchmarkOptions {
-  /** What the verdict calls it. */
-  name?: string;
+export interface BenchmarkOptions extends BenchmarkReading {
   /** Needed for subgroups, and to notice an answer that the personas were given. */
   panel?: Panel;
 }
@@ -71,7 +83,7 @@ export function benchmark(
   shares: BenchmarkData,
   options: BenchmarkOptions = {},
 ): Benchmark {
-  const human = readBenchmark(shares, instrument, options.name);
+  const human = readBenchmark(shares, instrument, options);
   const result = benchmarkAnswers(collectAnswers(responses, instrument, options.panel), human);
   const failed = result.excluded.find(({ reason }) => reason === ALL_FAILED);
   if (!failed) return result;

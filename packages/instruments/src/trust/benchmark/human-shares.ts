@@ -1,10 +1,12 @@
-import { asTable, type Data, fold, InputError, listed, nearest, suggest, type Table } from "@sondage/core";
+import { asTable, type Data, findColumn, fold, InputError, listed, nearest, suggest, type Table } from "@sondage/core";
 import { sum } from "simple-statistics";
 import { planOf } from "../../plan/plan.ts";
 import type { Instrument } from "../../spec/instrument.ts";
 import { closedItems } from "../closed-items.ts";
 import { grouped } from "../grouped.ts";
+import { holdsTotals } from "../human-answers.ts";
 import { type BenchmarkLine, readLines, type Subgroup } from "./benchmark-lines.ts";
+import { type RespondentOptions, tallyRespondents } from "./respondents.ts";
 
 /** People's answers to one item, overall or in one group. */
 export interface HumanShares {
@@ -24,7 +26,7 @@ export interface HumanBenchmark {
   warnings: string[];
 }
 
-/** One table of `item_id, response, share`, or several, such as the totals and the subgroups. */
+/** A table of `item_id, response, share` or of people's own answers; or several, such as the totals and the subgroups. */
 export type BenchmarkData = Data | readonly Table[];
 
 function tablesOf(data: BenchmarkData): Table[] {
@@ -33,15 +35,36 @@ function tablesOf(data: BenchmarkData): Table[] {
   return tables.map((table) => ({ ...table, source: table.source ?? "The benchmark" }));
 }
 
+export interface BenchmarkReading extends RespondentOptions {
+  /** What the verdict calls it. */
+  name?: string;
+}
+
+/** Totals with a column missing are still totals, and are refused as such. */
+const isOfPeople = (table: Table): boolean => !holdsTotals(table) && !findColumn(table, "item_id");
+
 /** Reads human shares against the closed items that they describe, and refuses any that cannot be right. */
-export function readBenchmark(data: BenchmarkData, instrument: Instrument, name = "the benchmark"): HumanBenchmark {
-  const items = closedItems(planOf(instrument));
+export function readBenchmark(
+  data: BenchmarkData,
+  instrument: Instrument,
+  options: BenchmarkReading = {},
+): HumanBenchmark {
+  const { name = "the benchmark", weights, by = [] } = options;
+  const plan = planOf(instrument);
+  const items = closedItems(plan);
   const tables = tablesOf(data);
   const source = tables.map((table) => table.source).join(" and ");
   if (items.length === 0) {
     throw new InputError(`${source} cannot be used: a benchmark needs an item with one answer from a fixed list.`);
   }
-  const read = tables.map((table) => readLines(table, items));
+  if ((weights !== undefined || by.length > 0) && !tables.some(isOfPeople)) {
+    throw new InputError(
+      `${source} holds totals. Remove "weights" and "by", which are for a file with a row for each person.`,
+    );
+  }
+  const read = tables.map((table) =>
+    isOfPeople(table) ? { lines: tallyRespondents(table, plan, options), unknown: [] } : readLines(table, items),
+  );
   const lines = read.flatMap((each) => each.lines);
   const unknown = [...new Set(read.flatMap((each) => each.unknown))];
   const covered = new Set(lines.map((line) => line.item.id));

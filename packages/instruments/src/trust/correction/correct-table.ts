@@ -16,6 +16,7 @@ import {
   weightColumn,
 } from "@sondage/core";
 import { type MixedOutcome, mixedSample, rowsByLevel } from "@sondage/stats";
+import { categories } from "../human-answers.ts";
 import { correctionWarnings, correctOutcomes, type Gain } from "./corrected-rows.ts";
 
 export interface CorrectOptions {
@@ -33,9 +34,6 @@ export interface CorrectOptions {
 export interface CorrectedTable extends Analysis {
   gains: Gain[];
 }
-
-/** Past this many labels, a column is more likely to be ids or free text than categories. */
-const MOST_LEVELS = 200;
 
 /** The human-corrected mean of a column of numbers, or the shares of a column of labels, by PPI++. */
 export function correct(data: Data, options: CorrectOptions): CorrectedTable {
@@ -66,15 +64,6 @@ export function correct(data: Data, options: CorrectOptions): CorrectedTable {
     gains.push(result.gain);
   }
   return { estimates, gains, warnings: correctionWarnings(gains) };
-}
-
-function categories(table: Table, name: string) {
-  const column = textColumn(table, name);
-  if (column.levels.length <= MOST_LEVELS) return column;
-  throw new InputError(
-    `Column "${column.name}" has ${column.levels.length} different values, and at most ${MOST_LEVELS} can be ` +
-      "treated as categories. Group them first.",
-  );
 }
 
 /** A column is of labels when most of its distinct values are; in any other, a stray word is a mistake. */

@@ -1,19 +1,8 @@
-import {
-  findColumn,
-  fold,
-  InputError,
-  listed,
-  numberColumn,
-  type Panel,
-  parseNumber,
-  placeOf,
-  suggest,
-  type Table,
-  textColumn,
-} from "@sondage/core";
+import { findColumn, InputError, listed, type Panel, placeOf, type Table } from "@sondage/core";
 import { factorsOf } from "../../plan/experiments.ts";
 import type { Question } from "../../plan/types.ts";
-import { codesOf, isCorrectable } from "./pilot-items.ts";
+import { isClosed } from "../closed-items.ts";
+import { answersIn, holdsTotals, placesIn } from "../human-answers.ts";
 
 /** What the people of a pilot said and saw, in the order of its rows. */
 export interface PilotAnswers {
@@ -24,10 +13,10 @@ export interface PilotAnswers {
   warnings: string[];
 }
 
-const NO_ANSWER = /^(|\.|na|#n\/a|nan|null)$/;
+const isCorrectable = (question: Question): boolean => isClosed(question) || question.type.shape === "number";
 
 export function refuseToplines(table: Table): void {
-  if (!findColumn(table, "share") || !findColumn(table, "response")) return;
+  if (!holdsTotals(table)) return;
   throw new InputError(
     `${table.source ?? "The pilot"} holds totals, and a correction needs one row for each person: the model's error is ` +
       "measured by setting each person beside their own persona. Use totals as a benchmark instead.",
@@ -59,7 +48,7 @@ export function readPilotAnswers(table: Table, questions: readonly Question[], p
   const arms = [...experiments].flatMap((each) =>
     factorsOf(each).map((factor) => armsOf(table, each!.id, factor, ids)),
   );
-  const items = usable.map((question) => ({ item_id: question.id, answers: answersTo(table, question) }));
+  const items = usable.map((question) => ({ item_id: question.id, answers: answersIn(table, question) }));
   for (const [index, question] of usable.entries()) {
     for (const arm of arms.filter(({ experiment }) => experiment === question.experiment?.id)) {
       const row = items[index]!.answers.findIndex((answer, row) => answer !== null && arm.levels[row] === null);
@@ -76,60 +65,6 @@ export function readPilotAnswers(table: Table, questions: readonly Question[], p
     absent.length > 0 && `The pilot has no column for ${listed(absent)}, so there is no correction there.`,
   ];
   return { items, arms, warnings: warnings.filter((warning) => warning !== false) };
-}
-
-/** Each cell's place among some labels. `alias` may recognise a cell that is not one of them. */
-function placesIn(table: Table, name: string, labels: readonly string[], alias?: (cell: string) => number) {
-  const { codes, levels } = textColumn(table, name);
-  const folded = labels.map(fold);
-  const places = levels.map((cell) => {
-    const place = folded.indexOf(fold(cell));
-    return place >= 0 ? place : NO_ANSWER.test(fold(cell)) ? null : (alias?.(cell) ?? -1);
-  });
-  return Array.from(codes, (code, row) => {
-    const place = places[code] ?? null;
-    if (place !== -1) return place;
-    const cell = levels[code]!;
-    const remedy =
-      alias && parseNumber(cell) !== undefined
-        ? "A number could count from either end: write the labels, or give each option its code in the instrument."
-        : `${suggest(cell, labels)} Leave the cell empty for no answer.`;
-    throw new InputError(`${placeOf(table, row)}: "${cell}" in column "${name}" is not one of its options. ${remedy}`);
-  });
-}
-
-/** On a scale of 0 to 10 that is coded 1 to 11, "3" is one option's label and another's code. The whole column decides. */
-function holdsCodes(table: Table, name: string, labels: string[], coded: (cell: string) => number): boolean {
-  const cells = textColumn(table, name).levels.filter((cell) => !NO_ANSWER.test(fold(cell)));
-  const folded = labels.map(fold);
-  const labelled = (cell: string) => folded.indexOf(fold(cell));
-  const twofold = cells.find((cell) => labelled(cell) >= 0 && coded(cell) >= 0 && labelled(cell) !== coded(cell));
-  if (twofold === undefined) return false;
-  const [areLabels, areCodes] = [labelled, coded].map((read) => cells.every((cell) => read(cell) >= 0));
-  if (areLabels !== areCodes) return areCodes!;
-  throw new InputError(
-    `${table.source ?? "The pilot"}: "${twofold}" in column "${name}" is an option's label, and also the code of ` +
-      `"${labels[coded(twofold)]}". Write labels in the file, and remove that item's codes from the instrument.`,
-  );
-}
-
-function answersTo(table: Table, question: Question): (number | null)[] {
-  if (question.type.shape === "single") {
-    const [labels, codes] = [question.options.map((option) => option.label), codesOf(question)];
-    const coded = (cell: string) => codes.indexOf(parseNumber(cell, table.decimal_comma) ?? Number.NaN);
-    return placesIn(table, question.id, holdsCodes(table, question.id, labels, coded) ? [] : labels, coded);
-  }
-  const { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = question.item as {
-    min?: number;
-    max?: number;
-  };
-  return Array.from(numberColumn(table, question.id).values, (value, row) => {
-    if (Number.isNaN(value)) return null;
-    if (value >= min && value <= max) return value;
-    throw new InputError(
-      `${placeOf(table, row)}: ${value} is outside the range of "${question.id}". If it is a code for no answer, empty the cell.`,
-    );
-  });
 }
 
 function armsOf(

@@ -193,3 +193,12 @@ test.each([
 ])("refuses %s", (_, row, options, message) => {
   expect(() => prepared([row, row], options)).toThrow(message);
 });
+
+test("Qualtrics' -99 is no answer where it cannot be one, and is never averaged in unasked", () => {
+  const read = (bounds) =>
+    prepared([{ q: 3 }, { q: -99 }], { instrument: { items: [number("q", "How many?", bounds)] } }).answers.items[0]
+      .answers;
+  expect(read({ min: 0 })).toEqual([3, null]);
+  expect(read({ min: -100 })).toEqual([3, -99]);
+  expect(() => read({})).toThrow(/may be a code for no answer/);
+});

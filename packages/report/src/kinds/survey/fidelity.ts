@@ -15,7 +15,7 @@ const MEASURES: Record<MeasureName, string> = {
   ordinal_distance: "Ordinal distance (best 0)",
   rank_agreement: "Rank agreement (best 1)",
   spread_ratio: "Spread ratio (best 1)",
-  parity: "SynthBench parity (best 1)",
+  parity: "SynthBench parity, without its refusal part (best 1)",
 };
 
 /** The worst first. */

@@ -6,12 +6,12 @@ import {
   midpointsOf,
   type Ranking,
   rankSetups,
-  readBenchmark,
   reportedItems,
   type ScoredItem,
 } from "@sondage/instruments";
 import { readTable } from "@sondage/tables";
-import type { ComparedRun } from "../../saved/compare.ts";
+import type { ComparedRun, CompareOptions } from "../../saved/compare.ts";
+import { benchmarkIn } from "./people.ts";
 import type { SurveyPlan } from "./plan.ts";
 
 const planOf = (run: ComparedRun): SurveyPlan => run.study.plan as SurveyPlan;
@@ -75,16 +75,13 @@ function rank(
 }
 
 /** What comparing surveys adds: scale midpoints, items that cannot be compared, and a ranking against people. */
-export async function compareSurveys(runs: ComparedRun[], files: readonly string[] = []) {
+export async function compareSurveys(runs: ComparedRun[], { benchmark: files = [], weights }: CompareOptions) {
   const unlike = unlikeItems(runs);
   const warnings = unlike.length > 0 ? [`The runs give other options to ${unlike.join(", ")}, which is left out.`] : [];
   const common = { midpoints: midpointsOf(planOf(runs[0]!).instrument), unlike, warnings };
   if (files.length > 0) {
-    const human = readBenchmark(
-      await Promise.all(files.map((file) => readTable(file))),
-      planOf(runs[0]!).instrument,
-      files[0],
-    );
+    const tables = await Promise.all(files.map((file) => readTable(file)));
+    const human = benchmarkIn(tables, planOf(runs[0]!).instrument, { name: files[0], weights });
     return { ...common, ranking: { benchmark: human.name, ...rank(runs, runs[0]!, human, unlike, warnings) } };
   }
   const owner = runs.find((run) => planOf(run).benchmark);

@@ -7,7 +7,6 @@ import {
   type Pilot,
   type PretestSpec,
   preparePilot,
-  readBenchmark,
   refuseToplines,
   withProbes,
 } from "@sondage/instruments";
@@ -15,8 +14,8 @@ import { type FramedPanel, pilotPanel } from "@sondage/panels";
 import { under } from "../../file/document.ts";
 import type { Files } from "../../file/files.ts";
 import type { PanelPlan } from "../../panel.ts";
+import { benchmarkIn, peopleIn } from "./people.ts";
 import type { SurveyPlan } from "./plan.ts";
-import { fieldedResponses } from "./qualtrics.ts";
 import type { SurveySpec } from "./schema.ts";
 
 /** The keys that say how far a survey can be trusted, resolved: `benchmark`, `correct` and `pretest`. */
@@ -28,14 +27,14 @@ export interface EvidencePlan {
 }
 
 async function loadBenchmark(
-  { file, name }: NonNullable<SurveySpec["benchmark"]>,
+  { file, name, ...options }: NonNullable<SurveySpec["benchmark"]>,
   instrument: Instrument,
   files: Files,
 ) {
   const names = [file].flat();
   const tables: Table[] = [];
   for (const each of names) tables.push(await files.table(each));
-  return readBenchmark(tables, instrument, name ?? names[0]);
+  return benchmarkIn(tables, instrument, { ...options, name: name ?? names[0] });
 }
 
 async function loadPilot(
@@ -45,7 +44,7 @@ async function loadPilot(
   files: Files,
 ) {
   if (!panel) throw new InputError("A pilot cannot be matched to personas that a model writes. Use margins or data.");
-  const { table, warnings } = fieldedResponses(await files.table(spec.file));
+  const { table, warnings } = peopleIn(await files.table(spec.file), spec.weights);
   refuseToplines(table);
   const pilot = preparePilot(table, { ...spec, instrument, panel, personas: pilotPanel(panel, table, spec) });
   return { ...pilot, warnings: [...warnings, ...pilot.warnings] };

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { cellAt, counted, findColumn, InputError, type Panel, range, type Table, takeRows } from "@sondage/core";
+import { InputError, type Panel } from "@sondage/core";
 import { fromQsf, type ImportOptions, type Instrument, type Unsupported } from "@sondage/instruments";
 import { readText } from "@sondage/tables";
 
@@ -36,18 +36,4 @@ export async function readQsf(path: string, panel: Panel | null, warn: (message:
   const { instrument, unsupported } = instrumentFromQsf(await readText(path), path, { hasAttribute });
   for (const each of unsupported) warn(`${basename(path)}, ${unsupportedLine(each)}`);
   return instrument;
-}
-
-/** The values of Qualtrics' `Status` that are no respondent's, as labels and as codes. */
-const NOT_FIELDED = /preview|test|spam|synthetic|^(1|2|8|9|12|17|40|256)$/i;
-
-/** People's answers without the previews, generated tests and spam that a Qualtrics export includes. */
-export function fieldedResponses(table: Table): { table: Table; warnings: string[] } {
-  const status = findColumn(table, "Status");
-  if (!status || !findColumn(table, "ResponseId") || !findColumn(table, "StartDate")) return { table, warnings: [] };
-  const kept = range(table.length).filter((row) => !NOT_FIELDED.test(String(cellAt(status, row))));
-  const dropped = counted(table.length - kept.length, "response");
-  const warning = `Left out ${dropped} that Qualtrics marks as preview, test or spam, from ${table.source}.`;
-  if (kept.length === 0) throw new InputError(`${warning} None is left: export the fielded responses.`);
-  return { table: takeRows(table, kept), warnings: kept.length < table.length ? [warning] : [] };
 }
