@@ -23,10 +23,12 @@ test("every output says what unbenchmarked shares describe, and adding a benchma
   const { server, project, summary } = await setUp({ "study.json": study, "people.csv": people });
   const { stdout } = await project.sondage("run study.json");
   await project.sondage("report study.run --out report.md");
-  for (const output of [
-    stdout,
-    ...["report.md", "study.run/report.html", "study.run/summary.json"].map(project.read),
-  ]) {
+  await project.sondage("export study.run --wide --out wide.jsonl");
+  await project.sondage("run study.json --model demo --out demo.run");
+  const compared = await project.sondage("compare study.run demo.run --output-format json --report both.html");
+  const files = ["report.md", "both.html", "wide.jsonl", "wide.codebook.csv"];
+  const own = ["report.html", "summary.json", "responses.csv"].map((name) => `study.run/${name}`);
+  for (const output of [stdout, compared.stdout, ...[...files, ...own].map(project.read)]) {
     expect(output).toMatch(/not\s+a\s+population/);
   }
   expect(summary().benchmark.state).toBe("none");
@@ -80,6 +82,14 @@ test.each([
   const { server, project } = await setUp({ "study.json": { ...study, ...keys }, "totals.csv": totals });
   expect(await project.sondage("run study.json")).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(server.stats.received).toBe(0);
+});
+
+test("a wide export keeps apart two providers of one model", async () => {
+  const models = { "openai:tiny": 1, "anthropic:tiny": 1 };
+  const { project } = await setUp({ "study.json": { ...study, model: undefined, models, blend: true } });
+  expect((await project.sondage("run study.json")).code).toBe(0);
+  await project.sondage("export study.run --wide --out wide.json");
+  expect(project.json("wide.json")).toHaveLength(80);
 });
 
 test("a dry run warns of an answer that is already in the personas", async () => {

@@ -130,6 +130,8 @@ export interface Kind<Spec extends CommonSpec = CommonSpec, Plan = unknown, R ex
   conduct(plan: Plan, run: Conduct<P>): Promise<void>;
   /** It must cope with an unfinished run, and with one that has no rows at all. */
   analyse(plan: Plan, stored: Stored): R;
+  /** What its answers stand for. Every table carries it, since a table travels without its report. */
+  answersDescribe?: string;
   /** True where a model only labels texts that the user supplied, which are then not marked synthetic. */
   labelsOnly?(plan: Plan): boolean;
   /** The free text in a saved run, for coding. */

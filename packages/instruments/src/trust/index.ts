@@ -1,6 +1,5 @@
 export { type Audit, audit, type ItemAudit } from "./audit.ts";
 export * from "./benchmark/benchmark.ts";
-export { type Compared, compareShares } from "./benchmark/compare.ts";
 export {
   type BenchmarkData,
   type BenchmarkReading,
@@ -13,7 +12,7 @@ export type { Gain } from "./correction/corrected-rows.ts";
 export * from "./correction/pilot.ts";
 export { refuseToplines } from "./correction/pilot-answers.ts";
 export type { Comparison } from "./fidelity/comparison.ts";
-export { type MeasureName, measureNames } from "./fidelity/measures.ts";
+export type { MeasureName } from "./fidelity/measures.ts";
 export * from "./fidelity/score.ts";
 export type { Bounded } from "./fidelity/simulated.ts";
 export type { SubgroupFidelity } from "./fidelity/subgroups.ts";

@@ -36,6 +36,7 @@ const columnLabels = new Map(
     attribute_order: "The attributes from top to bottom (JSON)",
     best: "1 if this item was picked as the best of its set",
     worst: "1 if this item was picked as the worst of its set",
+    answers_describe: "What shares and means of these answers stand for",
     synthetic: "true: made by a language model, not by people",
     simulated: "true: made up by the offline demo model",
     model_labelled: "true: a language model labelled texts that were supplied to it",

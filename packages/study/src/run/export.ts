@@ -43,11 +43,12 @@ export function exportRun(path: string, options: ExportOptions): Promise<string[
     const marks = marksOf(run);
     const { rows, variables: own } = chosenRows(run, options);
     const variables = [...own, ...Object.keys(marks).map(standardVariable)];
+    const scope = marks.answers_describe && `The answers describe ${marks.answers_describe}.`;
     await writeTable(out, marked(rows, marks), {
       columns: variables.map(({ name }) => name),
       labels: Object.fromEntries(variables.flatMap(({ name, label }) => (label ? [[name, label]] : []))),
       valueLabels: Object.fromEntries(variables.map(({ name, value_labels }) => [name, value_labels])),
-      note: sourceNotice[sourceOfRun(marks)] ?? undefined,
+      note: [sourceNotice[sourceOfRun(marks)], scope].filter(Boolean).join(" "),
     });
     if (extname(out).toLowerCase() === ".xlsx") return [out];
     const codebook = `${out.slice(0, -extname(out).length)}.codebook.csv`;

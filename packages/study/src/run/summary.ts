@@ -6,6 +6,7 @@ import type { SavedRun } from "./saved.ts";
 
 /** What every output file says of its contents. */
 export interface Marks {
+  answers_describe?: string;
   synthetic: boolean;
   simulated: boolean;
   /** The texts were supplied, and a model only labelled them. */
@@ -14,7 +15,7 @@ export interface Marks {
 
 export function marksOf({ kind, study, ending: { simulated } }: SavedRun): Marks {
   if (kind.labelsOnly?.(study.plan)) return { synthetic: false, simulated, model_labelled: true };
-  return { synthetic: true, simulated };
+  return { ...(kind.answersDescribe && { answers_describe: kind.answersDescribe }), synthetic: true, simulated };
 }
 
 /** `summary.json`. Each kind of study adds fields of its own. */

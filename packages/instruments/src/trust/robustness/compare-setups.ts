@@ -59,7 +59,10 @@ export interface Robustness {
 
 const ALPHA = 0.05;
 const Z = normalQuantile(1 - ALPHA / 2);
-const ABOUT_THE_ANSWERS = new Set<string>([...measureNames, "first_option_effect"]);
+const DIAGNOSTICS = new Set<string>([...measureNames, "first_option_effect"]);
+
+/** Such an estimate is about an item's answers, and is not one of them. */
+export const isDiagnostic = ({ quantity }: Pick<Estimate, "quantity">): boolean => DIAGNOSTICS.has(quantity);
 
 const keyOf = ({ quantity, term, level, group, reference }: Estimate): string =>
   JSON.stringify([quantity, term, level, group, reference]);
@@ -67,7 +70,7 @@ const keyOf = ({ quantity, term, level, group, reference }: Estimate): string =>
 /** The whole panel's estimates, each once. A treatment effect is among them, though its arm is its group. */
 function headlines(estimates: readonly Estimate[]): Map<string, Estimate> {
   const overall = estimates.filter(({ quantity, level, reference, estimate, source, by = {} }) => {
-    if (estimate === null || source === "human" || ABOUT_THE_ANSWERS.has(quantity)) return false;
+    if (estimate === null || source === "human" || isDiagnostic({ quantity })) return false;
     if (quantity === "amce" && level === reference) return false;
     return Object.keys(by).length === (/^(share|mean)_effect$/.test(quantity) ? 1 : 0);
   });

@@ -4,6 +4,7 @@ import type { Block, Card, Grid, Section, Verdict } from "../../document.ts";
 import { estimateChart, estimateTable } from "../../estimates.ts";
 import { formatCount, formatP, formatPercent } from "../../format.ts";
 import { gainTable } from "../corrected-table.ts";
+import { questionCard } from "./question-card.ts";
 
 export type Correction = Omit<Analysed, keyof Analysis>;
 
@@ -45,7 +46,7 @@ function itemCard({ id, text, experiment }: ReportedItem, estimates: Estimate[],
   const blocks = chartsOf(estimates.filter((row) => !inSubgroup(row)));
   if (subgroups.length > 0) blocks.push({ type: "details", title: `By ${by.join(", ")}`, blocks: chartsOf(subgroups) });
   blocks.push({ type: "details", title: "Figures", blocks: [estimateTable(estimates)] });
-  return { type: "card", title: text, note: id, blocks };
+  return questionCard(text, id, blocks);
 }
 
 function gainBlocks({ gains, group_gains }: Correction): Block[] {

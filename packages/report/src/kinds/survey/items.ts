@@ -4,6 +4,7 @@ import type { Block, Card, Quotes, Section, Unit } from "../../document.ts";
 import { estimateChart } from "../../estimates.ts";
 import { formatCount, formatInterval, formatValue } from "../../format.ts";
 import { countsText } from "../../run.ts";
+import { questionCard } from "./question-card.ts";
 
 /** One item's results. `estimates` holds the overall ones and those of each model and subgroup. */
 export interface ItemResults {
@@ -93,16 +94,6 @@ function subgroupBlocks({ item, estimates }: ItemResults, title: string): Block[
     rows: groups.map((rows) => [split(rows[0]!).join(": "), formatCount(rows[0]!.n), ...rows.map(withInterval)]),
   };
   return [{ type: "details", title, blocks: means.length > 0 ? [chart, table] : [table] }];
-}
-
-const LONGEST_TITLE = 240;
-
-/** A long question, such as one after a consent text, is titled by its end, where the asking is. */
-function questionCard(text: string, note: string, blocks: Block[]): Card {
-  if (text.length <= LONGEST_TITLE) return { type: "card", title: text, note, blocks };
-  const title = `…${text.slice(-LONGEST_TITLE).replace(/^\S*\s+/, "")}`;
-  const whole: Block = { type: "details", title: "The whole question", blocks: [{ type: "text", text }] };
-  return { type: "card", title, note, blocks: [...blocks, whole] };
 }
 
 function itemCard(results: ItemResults): Card {

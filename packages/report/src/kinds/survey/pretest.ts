@@ -2,6 +2,7 @@ import { counted, groupBy, type Item } from "@sondage/core";
 import type { Finding, Pretest } from "@sondage/instruments";
 import type { Block, Grid, Section } from "../../document.ts";
 import { formatCount } from "../../format.ts";
+import { questionCard } from "./question-card.ts";
 
 /** Past this many items, the list is folded. */
 const OPEN_ITEMS = 6;
@@ -29,7 +30,7 @@ export function pretestSection(pretest: Pretest, items: readonly Item[]): Sectio
   const byItem = groupBy(pretest.findings, (finding) => finding.item_id);
   const cards = items.flatMap(({ id, text }): Block[] => {
     const findings = byItem.get(id);
-    return findings ? [{ type: "card", title: text, note: id, blocks: findings.flatMap(findingBlocks) }] : [];
+    return findings ? [questionCard(text, id, findings.flatMap(findingBlocks))] : [];
   });
   const blocks = cards.slice(0, OPEN_ITEMS);
   const rest = cards.slice(OPEN_ITEMS);

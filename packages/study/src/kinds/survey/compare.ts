@@ -13,6 +13,7 @@ import { readTable } from "@sondage/tables";
 import type { ComparedRun, CompareOptions } from "../../saved/compare.ts";
 import { benchmarkIn } from "./people.ts";
 import type { SurveyPlan } from "./plan.ts";
+import { unbenchmarkedWarning } from "./trust.ts";
 
 const planOf = (run: ComparedRun): SurveyPlan => run.study.plan as SurveyPlan;
 
@@ -78,6 +79,8 @@ function rank(
 export async function compareSurveys(runs: ComparedRun[], { benchmark: files = [], weights }: CompareOptions) {
   const unlike = unlikeItems(runs);
   const warnings = unlike.length > 0 ? [`The runs give other options to ${unlike.join(", ")}, which is left out.`] : [];
+  const isChecked = files.length > 0 || runs.some((run) => planOf(run).benchmark);
+  if (!isChecked) warnings.push(unbenchmarkedWarning(runs.some((run) => planOf(run).pilot)));
   const common = { midpoints: midpointsOf(planOf(runs[0]!).instrument), unlike, warnings };
   if (files.length > 0) {
     const tables = await Promise.all(files.map((file) => readTable(file)));

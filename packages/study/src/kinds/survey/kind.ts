@@ -41,6 +41,7 @@ export const surveyKind: Kind<SurveySpec, SurveyPlan, SurveyResults, typeof surv
     ...(plan.variations && { [VARIATION_TABLE]: ["setup", ...responseColumns] }),
     ...(plan.probing && { probes: responseColumns }),
   }),
+  answersDescribe: "the model and its personas and not a population",
   conduct: conductSurvey,
   analyse: analyseSurvey,
   texts: openTexts,

@@ -7,7 +7,7 @@ import {
   collectAnswers,
   correctSurvey,
   type ItemAudit,
-  measureNames,
+  isDiagnostic,
   type Pretest,
   type ProbeResult,
   pretest,
@@ -17,11 +17,8 @@ import {
 import type { Stored } from "../../kind.ts";
 import type { SurveyPlan } from "./plan.ts";
 
-const NOT_BENCHMARKED =
-  "There is no benchmark: these results describe this model and these personas, and not a population.";
-
-const ONLY_CORRECTED =
-  "There is no benchmark: all but the corrected figures describe this model and these personas, and not a population.";
+export const unbenchmarkedWarning = (corrected: boolean): string =>
+  `There is no benchmark: ${corrected ? "all but the corrected figures" : "these results"} describe this model and these personas, and not a population.`;
 
 /** How far a survey's answers can be trusted. The parts' estimates and warnings are among the run's. */
 export interface TrustResults {
@@ -31,11 +28,7 @@ export interface TrustResults {
   pretest: Pretest;
 }
 
-const TRUST_QUANTITIES = new Set<string>([...measureNames, "first_option_effect"]);
-
-/** Such an estimate is about an item's answers, and is not one of them. */
-export const isTrustEstimate = ({ quantity, source }: Estimate): boolean =>
-  source !== undefined || TRUST_QUANTITIES.has(quantity);
+export const isTrustEstimate = (row: Estimate): boolean => row.source !== undefined || isDiagnostic(row);
 
 const findingsOf = <T extends Analysis>({ estimates: _, warnings: __, ...rest }: T): Omit<T, keyof Analysis> => rest;
 
@@ -56,6 +49,6 @@ export function analyseTrust(
     audit: audited.items,
     pretest: pretest(answers, { audited, probes: stored.kept<ProbeResult[]>("probes") }),
     estimates: parts.flatMap((part) => part.estimates),
-    warnings: [...(human ? [] : [pilot ? ONLY_CORRECTED : NOT_BENCHMARKED]), ...parts.flatMap((part) => part.warnings)],
+    warnings: [...(human ? [] : [unbenchmarkedWarning(!!pilot)]), ...parts.flatMap((part) => part.warnings)],
   };
 }

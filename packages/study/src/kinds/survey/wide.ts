@@ -6,7 +6,9 @@ import { storedPanel } from "../../panel.ts";
 import { standardVariable } from "../../run/column-labels.ts";
 import type { SurveyPlan } from "./plan.ts";
 
-const RESPONDENT = ["persona_id", "source_id", "model", "replicate", "weight"] as const;
+const RESPONDENT = ["persona_id", "source_id", "model", "provider", "replicate", "weight"] as const;
+/** Two providers may serve a model under one name. */
+const INTERVIEW = ["persona_id", "model", "provider", "replicate"] as const;
 
 /** One column of an item. */
 interface Field {
@@ -87,7 +89,7 @@ export function wideSurvey(plan: SurveyPlan, stored: Stored): Exported {
 
   const own = [...RESPONDENT, ...(blended ? (["model_weight"] as const) : [])];
   const variables: Variable[] = own.map(standardVariable);
-  const taken = new Set<string>([...own, "synthetic", "simulated"]);
+  const taken = new Set<string>([...own, "answers_describe", "synthetic", "simulated"]);
   function column(wanted: string, label: string, value_labels: ValueLabel[] = []): string {
     let name = wanted;
     while (taken.has(name.toLowerCase())) name += "_";
@@ -115,7 +117,7 @@ export function wideSurvey(plan: SurveyPlan, stored: Stored): Exported {
   function* rows(): Generator<object> {
     let wide: Record<string, unknown> | undefined;
     for (const row of responses()) {
-      if (!wide || wide.persona_id !== row.persona_id || wide.model !== row.model || wide.replicate !== row.replicate) {
+      if (!wide || INTERVIEW.some((key) => wide![key] !== row[key])) {
         if (wide) yield wide;
         wide = Object.create(null) as Record<string, unknown>;
         for (const key of own) wide[key] = row[key];
