@@ -125,3 +125,14 @@ test("intervals cover under a blend in which one model often fails", () => {
   ];
   coverage((random) => simulated(random, { n: 40, models }));
 });
+
+test("quartiles' intervals cover where answers heap on round numbers", () => {
+  const instrument = { items: [{ id: "q", type: "number", text: "How many minutes?" }] };
+  coverage((random) => {
+    // 26% say 10, 25% say 20 and the rest 30, so the lower quartile is only just 10 and the median only just 20.
+    const draws = range(60).map(() => random());
+    const rows = draws.map((draw, i) => answer(i, { score: draw < 0.26 ? 10 : draw < 0.51 ? 20 : 30 }));
+    const [, lower, median] = summarise(rows, instrument).estimates;
+    return { lower: [lower, 10], median: [median, 20] };
+  });
+});

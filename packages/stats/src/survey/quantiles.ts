@@ -39,9 +39,13 @@ export function weightedQuantiles(
     const blank = { estimate: null, std_error: null, ci_low: null, ci_high: null, n: 0, method: "woodruff" } as const;
     if (sorted.length === 0) return blank;
     const estimate = (valueAt(share - TIE) + valueAt(share + TIE)) / 2;
-    const { ci_low, ci_high, n } = shareEstimate(shareUpTo(estimate));
+    // Answers heap on round numbers. The share up to a heap can be near 1, and so seem certain, while the quantile
+    // hangs on the share below it. So the less certain of the two sets the width.
+    const below = sorted.findLast(({ value }) => value < estimate)?.value ?? estimate;
+    const edges = [estimate, below].map((value) => shareEstimate(shareUpTo(value)));
+    const { n } = edges[0]!;
     if (n < 2) return { ...blank, estimate, n };
-    const half = (ci_high! - ci_low!) / 2;
+    const half = Math.max(...edges.map(({ ci_low, ci_high }) => (ci_high! - ci_low!) / 2));
     return { ...blank, estimate, ci_low: valueAt(share - half), ci_high: valueAt(share + half), n };
   });
 }
