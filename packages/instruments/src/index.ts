@@ -13,7 +13,7 @@ export { isFinding } from "./plan/piping.ts";
 export { type InstrumentPrompts, instrumentPrompts } from "./prompts.ts";
 export * from "./qualtrics/index.ts";
 export { type ReportedItem, reportedItems } from "./reported.ts";
-export * from "./response.ts";
+export type { Answer, Response } from "./response.ts";
 export * from "./round-graph.ts";
 export type { Condition } from "./spec/condition.ts";
 export * from "./spec/instrument.ts";

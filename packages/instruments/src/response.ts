@@ -54,3 +54,7 @@ export type Answer = Pick<
   Response,
   "response" | "score" | "value" | "other_text" | "probabilities" | "label_mass" | "note"
 >;
+
+/** 1 for the chosen option and 0 for the others, or else the chance that was stated. */
+export const chanceOf = ({ response, probabilities }: Answer, label: string): number =>
+  probabilities ? (Object.hasOwn(probabilities, label) ? probabilities[label]! : 0) : Number(response === label);

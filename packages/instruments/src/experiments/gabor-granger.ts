@@ -1,15 +1,12 @@
 import { type SampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
 import { buyingOptions, type GaborGrangerItem } from "../items/pricing.ts";
-import type { Answer } from "../response.ts";
+import { type Answer, chanceOf } from "../response.ts";
 import type { PricingMethod } from "./pricing-method.ts";
 
 /** Inconsistent sets are counted and kept: leaving them out would keep just those who answer alike at every price. */
 export function gaborGranger(item: GaborGrangerItem): PricingMethod {
   const buying = buyingOptions(item);
-  const chance = ({ response, probabilities }: Answer): number =>
-    probabilities
-      ? buying.reduce((sum, label) => sum + (probabilities[label] ?? 0), 0)
-      : Number(buying.includes(response!));
+  const chance = (answer: Answer): number => buying.reduce((sum, label) => sum + chanceOf(answer, label), 0);
   const demand = (sets: Answer[][], design: SampleDesign) =>
     item.prices.map((price, step) => ({
       price,

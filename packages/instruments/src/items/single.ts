@@ -2,6 +2,7 @@ import { InputError, textSchema } from "@sondage/core";
 import { z } from "zod";
 import { withoutTop } from "../parse/opening.ts";
 import { readOne } from "../parse/options.ts";
+import { chanceOf } from "../response.ts";
 import { itemSchemaOf, singleKeys } from "../spec/item.ts";
 import { type ItemType, type Measure, meanScore, type View } from "./item-type.ts";
 import { readSpecified, simulateSpecified, withSpecify } from "./specify.ts";
@@ -36,10 +37,7 @@ const shares = (labels: string[]): Measure[] =>
     quantity: "share",
     level: label,
     kind: "share",
-    of: ({ response, probabilities }) => {
-      if (!probabilities) return Number(response === label);
-      return Object.hasOwn(probabilities, label) ? probabilities[label]! : 0;
-    },
+    of: (answer) => chanceOf(answer, label),
   }));
 
 const choiceSchema = itemSchemaOf("choice", {

@@ -127,7 +127,11 @@ export interface Subgroup<T> {
 }
 
 /** The levels that have any of these answers, in order. With `all`, the empty ones too. */
-export function subgroupsOf<T extends Asked>(asked: readonly T[], { name, levels, of }: Split, all = false): Subgroup<T>[] {
+export function subgroupsOf<T extends Asked>(
+  asked: readonly T[],
+  { name, levels, of }: Split,
+  all = false,
+): Subgroup<T>[] {
   const members = groupBy(asked, of);
   return levels.flatMap((level, code) =>
     all || members.has(code) ? { by: { [name]: level }, members: members.get(code) ?? [] } : [],

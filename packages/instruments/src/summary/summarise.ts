@@ -40,7 +40,9 @@ function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Bre
   const measures = type.measures(item, labelsOf(own));
   if (measures.length === 0) return [];
   // A model that gave no valid answer is shown as unknown, not passed over.
-  const subgroups = splitsOf(answers, breakdowns, experiment).flatMap((split) => subgroupsOf(own.valid, split, split.name === "model"));
+  const subgroups = splitsOf(answers, breakdowns, experiment).flatMap((split) =>
+    subgroupsOf(own.valid, split, split.name === "model"),
+  );
   return [{ by: {}, members: own.valid }, ...subgroups].flatMap(({ by, members: valid }) => {
     const mean = meanOver(valid, answers);
     const given = valid.map((each) => each.answer);

@@ -1,7 +1,8 @@
 import { type Analysis, type Counts, type Estimate, listed, randomFor, range } from "@sondage/core";
 import { type FirstOptionEffect, firstOptionEffect, holm, independenceTest, type OrderedAnswers } from "@sondage/stats";
+import { chanceOf } from "../response.ts";
 import type { SurveyAnswers } from "../summary/answers.ts";
-import { type ClosedAnswers, chanceOf, closedAnswers } from "./closed-items.ts";
+import { type ClosedAnswers, closedAnswers } from "./closed-items.ts";
 import { points } from "./words.ts";
 
 export interface Nonresponse {

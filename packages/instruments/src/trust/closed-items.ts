@@ -1,6 +1,5 @@
 import type { Plan, Question } from "../plan/types.ts";
 import { type ReportedItem, reportedItem } from "../reported.ts";
-import type { Answer } from "../response.ts";
 import type { ItemAnswers, SurveyAnswers } from "../summary/answers.ts";
 
 /** An item, or a row of a matrix, with one answer from a fixed list. */
@@ -23,7 +22,3 @@ export function scaleOf({ scores = [] }: ReportedItem): number[] | null {
   const places = scores.flatMap((score, place) => (score === null ? [] : place));
   return places.length > 1 ? places : null;
 }
-
-/** 1 for the chosen option and 0 for the others, or else the chance that was stated. */
-export const chanceOf = ({ response, probabilities }: Answer, label: string): number =>
-  probabilities ? (Object.hasOwn(probabilities, label) ? probabilities[label]! : 0) : Number(response === label);

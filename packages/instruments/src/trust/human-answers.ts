@@ -101,7 +101,7 @@ export function answersIn(table: Table, question: Question): (number | null)[] {
     if (Number.isNaN(value) || (value === UNANSWERED && value < min)) return null;
     if (value === UNANSWERED && !Number.isFinite(min)) {
       throw new InputError(
-        `${placeOf(table, row)}: ${value} in "${question.id}" may be a code for no answer. Give the item a min, which settles it.`,
+        `${placeOf(table, row)}: ${value} in "${question.id}" may be a code for no answer. Empty such cells, or give the item a min.`,
       );
     }
     if (value >= min && value <= max) return value;

@@ -26,7 +26,11 @@ export function correctedTableReport(result: CorrectedTable, title: string): Rep
     unit,
   );
   const sections = [
-    { title: "Estimates", note: "Use the corrected figures. The synthetic ones describe the model, not a population.", blocks: [estimates] },
+    {
+      title: "Estimates",
+      note: "Use the corrected figures. The synthetic ones describe the model, not a population.",
+      blocks: [estimates],
+    },
     { title: "What the model added", blocks: [gainTable(result.gains)] },
   ];
   return { title, kind: "Correction", source: "supplied", warnings: result.warnings, sections };

@@ -1,7 +1,7 @@
 import { randomFor, range, shuffled } from "@sondage/core";
+import { chanceOf } from "../../response.ts";
 import type { SurveyAnswers, ValidAnswer } from "../../summary/answers.ts";
 import { blendFactors } from "../../summary/domain.ts";
-import { chanceOf } from "../closed-items.ts";
 import type { PanelShares } from "../fidelity/comparison.ts";
 
 /** Enough to estimate a variance well, and few enough that resampling costs the same for any panel. */

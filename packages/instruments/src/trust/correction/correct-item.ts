@@ -8,11 +8,11 @@ import {
   type MixedSample,
   rowsByLevel,
 } from "@sondage/stats";
-import type { Answer } from "../../response.ts";
+import { type Answer, chanceOf } from "../../response.ts";
 import type { ItemAnswers, SurveyAnswers } from "../../summary/answers.ts";
 import { blendFactors } from "../../summary/domain.ts";
 import { factorSplits, type Split, subgroupName } from "../../summary/subgroups.ts";
-import { chanceOf, scaleOf } from "../closed-items.ts";
+import { scaleOf } from "../closed-items.ts";
 import { correctOutcomes, type Gain, labelled } from "./corrected-rows.ts";
 import type { Pilot } from "./pilot.ts";
 import type { PilotAnswers } from "./pilot-answers.ts";
