@@ -45,6 +45,31 @@ test("old rows stay until the new are committed, also for a reader in mid-read",
   reader.close();
 });
 
+test("a document comes back whole, wherever its long lists stand, and replaces all of the last", () => {
+  const journal = openJournal();
+  const long = fc
+    .tuple(fc.constantFrom(1000, 1001, 2500), fc.jsonValue({ maxDepth: 1 }))
+    .map(([length, value]) => Array.from({ length }, (_, index) => [index, value]));
+  fc.assert(
+    fc.property(fc.anything({ values: [long, fc.string()], maxDepth: 2, maxKeys: 3 }), (value) => {
+      const document = [value, { again: value }];
+      journal.write("study", document);
+      expect(JSON.stringify(journal.read("study"))).toBe(JSON.stringify(document));
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test("a long list is stored in the pages that docs/journal.md describes", () => {
+  const journal = openJournal();
+  journal.write("study", { plan: { personas: [...Array(1001).keys()] } });
+  expect(journal.store.all("SELECT json FROM documents")).toEqual([['{"plan":{"personas":[]}}']]);
+  expect(journal.store.all("SELECT document, path, json ->> 0 FROM pages ORDER BY id")).toEqual([
+    ["study", '["plan","personas"]', 0],
+    ["study", '["plan","personas"]', 1000],
+  ]);
+});
+
 test("a closed journal is one file, and holds its documents", () => {
   const path = scratch();
   const journal = openJournal(path);

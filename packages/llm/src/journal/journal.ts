@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Key } from "@sondage/core";
 import { type Tally, type UsageReport, usageReport } from "../usage.ts";
 import { readCalls, type StoredCall } from "./calls.ts";
+import { readDocument, writeDocument } from "./documents.ts";
 import { Parts } from "./parts.ts";
 import { countRows, type RowWriter, readRows, rowWriter, tableNames } from "./rows.ts";
 import { Store } from "./store.ts";
@@ -27,15 +28,12 @@ export class Journal {
 
   /** The document of this name, if there is one. */
   read<T>(name: string): T | undefined {
-    const found = this.store.get<[string]>("SELECT json FROM documents WHERE name = ?", [name]);
-    return found && JSON.parse(found[0]);
+    return readDocument(this.store, name);
   }
 
   /** Stores a document in place of any other of its name. Names that start with `llm:` are the runner's. */
   write(name: string, value: unknown): void {
-    this.transaction(() => {
-      this.store.run("INSERT OR REPLACE INTO documents VALUES (?, ?)", [name, JSON.stringify(value ?? null)]);
-    });
+    this.transaction(() => writeDocument(this.store, name, value));
   }
 
   /** Starts on the rows that will replace a table's. */

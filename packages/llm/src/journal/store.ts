@@ -15,6 +15,8 @@ const SCHEMA = `
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${JOURNAL_FORMAT};
   CREATE TABLE documents (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE pages (id INTEGER PRIMARY KEY, document TEXT NOT NULL, path TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE INDEX pages_by_document ON pages (document);
   CREATE TABLE parts (id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE, json TEXT NOT NULL);
   CREATE TABLE calls (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL, hash TEXT NOT NULL, setup INTEGER NOT NULL, messages TEXT NOT NULL,

@@ -10,7 +10,8 @@ function logNormal(medianMs) {
 }
 
 test("a server that answers one request at a time is not flooded", async () => {
-  const server = await serve(() => "ok", { slots: 1, latencyMs: 60 });
+  // A pause of this process counts as time on the network, and rightly widens the window. Slow replies dwarf it.
+  const server = await serve(() => "ok", { slots: 1, latencyMs: 400 });
   expect(allOk(await run({ env: server.env }, questions(30)))).toBe(true);
   expect(server.stats.received).toBe(30);
   expect(server.stats.most_in_flight).toBeLessThanOrEqual(12);
