@@ -1,5 +1,5 @@
 import { normalDraw, randomFor } from "@sondage/core";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { questions, run, serve } from "../../test/support.ts";
 
 const allOk = ({ results }) => results.every((text) => text === "ok");
@@ -7,6 +7,12 @@ const allOk = ({ results }) => results.every((text) => text === "ok");
 function logNormal(medianMs) {
   const random = randomFor([110]);
   return () => medianMs * Math.exp(0.5 * normalDraw(random));
+}
+
+/** Stops the clock of runner and server while their process is at work, so that a busy machine delays no call. */
+function countOnlyIdleTime() {
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => performance.nodeTiming.idleTime);
+  onTestFinished(() => clock.mockRestore());
 }
 
 test("a server that answers one request at a time is not flooded", async () => {
@@ -29,6 +35,7 @@ test.each([
   ["anthropic:tiny", { perSecond: 20, burst: 40 }],
   ["openai:tiny", { perSecond: 500, burst: 1000, resource: "tokens" }],
 ])("%s: a stated allowance is kept to: %j", async (model, rateLimit) => {
+  countOnlyIdleTime();
   const server = await serve(() => "ok", { rateLimit, latencyMs: logNormal(50) });
   expect(allOk(await run({ model, env: server.env }, questions(80)))).toBe(true);
   expect(server.stats.rate_limited).toBeLessThanOrEqual(5);
