@@ -123,6 +123,13 @@ test("sheets never overwrite, and come back with their ids", async () => {
   expect(await refusal("headings.csv")).toContain("No sheet has a row");
 });
 
+test("ratings on the target alone do not clear a set of other differences", async () => {
+  const rows = ["a1;a;x;d;6,5", "a2;a;x;d;7", "a3;a;x;d;", "b1;b;x;d;2,5", "b2;b;x;d;2"];
+  const { sondage } = scratch({ "r.csv": ["material_id;condition;rater;dimension;rating", ...rows].join("\n") });
+  const { stdout } = await sondage("materials ratings r.csv --target a=d");
+  expect(stdout).toMatch(/may in other ways[^]*a, on d +4\.50/);
+});
+
 // Shrout and Fleiss (1979), table 2.
 test("reliability gives the published ICCs", async () => {
   const table = "target;a;b;c;d\n1;9;2;5;8\n2;6;1;3;2\n3;8;4;6;8\n4;7;1;2;6\n5;10;5;6;9\n6;6;2;4;7\n";

@@ -47,7 +47,7 @@ test("a label that is taken for speech is named, even if it recurs", () => {
     ["Lee, Ann", "So. The thing is: no. Yes, Bo: no."],
     ["Lee, Ann", "And. The thing is: yes."],
   ]);
-  expect(imported.warnings).toEqual([expect.stringContaining('name: "The thing is", "Yes, Bo".')]);
+  expect(imported.warnings).toEqual([expect.stringContaining('as "The thing is", "Yes, Bo" were')]);
 });
 
 test("only an exact name moderates, and rounds count the moderator's turns", () => {

@@ -142,9 +142,8 @@ export function parseTranscript(text: string, options: ImportOptions = {}): Impo
   const imported = assemble(turns, options);
   if (doubts.size === 0) return imported;
   const listed = [...doubts].slice(0, LISTED_DOUBTS).map((label) => `"${label}"`);
-  const rest = doubts.size > LISTED_DOUBTS ? ` and ${doubts.size - LISTED_DOUBTS} more` : "";
   const warning =
-    `Read as speech, and not as a speaker's name: ${listed.join(", ")}${rest}. ` +
+    `Openings such as ${listed.join(", ")} were read as speech, and not as a speaker's name. ` +
     'If one is a name, write it as "Ann Lee" is written.';
   return { ...imported, warnings: [...imported.warnings, warning] };
 }

@@ -49,7 +49,7 @@ export const duplicatesCheck: TextCheck = {
       status: flags.length > 0 ? "fail" : "pass",
       summary: `${flags.length} of ${counted(texts.length, "text")} ${flags.length === 1 ? "repeats" : "repeat"} another, or nearly (limit ${percent(settings.max_similarity)} alike).`,
       notes: example && [
-        `${counted(across.length, "text")} nearly match one of another condition, as ${example.material_id} does ` +
+        `${counted(across.length, "text")} nearly ${across.length === 1 ? "matches" : "match"} one of another condition, as ${example.material_id} does ` +
           `${example.similar_to}. That is as it should be if they are minimal pairs.`,
       ],
       flags,

@@ -7,6 +7,7 @@ import { exceeds, notChecked, ONE_CONDITION, perText, type TextCheck } from "./c
 const PERMUTATIONS = 199;
 /** The permutation test has ample power with this many texts, and its cost then stops growing. */
 const MOST_PERMUTED = 600;
+const MINIMAL_PAIRS = "If only a word or a name is meant to differ, skip this check.";
 
 export const termsOf = perText(terms);
 
@@ -35,12 +36,11 @@ export const overlapCheck: TextCheck = {
     const { within, between, p_value } = separation([...groups.values()]);
     const excused = close.length > 0 && !alike ? ", but their texts use the words differently" : "";
     const shown = alike ?? most;
+    const apart = `${names(least)} share only ${rounded(least.jaccard, 2)} of their vocabulary, and may differ in topic too.`;
     return {
       status: alike ? "fail" : "pass",
       summary: `${names(shown)} share ${rounded(shown.jaccard, 2)} of their vocabulary (limit ${settings.max_overlap})${excused}.`,
-      notes: exceeds(settings.min_overlap, least.jaccard)
-        ? [`${names(least)} share only ${rounded(least.jaccard, 2)} of their vocabulary, and may differ in topic too.`]
-        : [],
+      notes: [...(alike ? [MINIMAL_PAIRS] : []), ...(exceeds(settings.min_overlap, least.jaccard) ? [apart] : [])],
       figures: {
         min_observed: least.jaccard,
         max_observed: most.jaccard,

@@ -12,7 +12,7 @@ import { readRatings, recordedScale } from "../read-ratings.ts";
 import { rubricShape } from "../rubric.ts";
 
 /** A table of texts, and which of its columns hold what. */
-export const textsFileSchema = z.strictObject({
+const textsFileSchema = z.strictObject({
   file: textSchema.describe("A table with a row for each text."),
   condition: z
     .union([textSchema, z.array(textSchema).min(1)])

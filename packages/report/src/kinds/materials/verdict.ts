@@ -64,9 +64,10 @@ export function materialsVerdict(checks: MaterialChecks | null, tiers: Tier[], f
     };
   }
   if (flagged > 0) return { tone: "caution", headline: `The set passes, but ${attention}`, lines };
-  const headline =
-    tiers.length === 0
-      ? "The texts pass every local check"
-      : "The conditions differ as intended, and in nothing else that was measured";
-  return { tone: "good", headline, lines };
+  if (tiers.length === 0) return { tone: "good", headline: "The texts pass every local check", lines };
+  if (tiers.every((tier) => tier.off_target.length === 0)) {
+    const untested = "Nothing off target was rated. Add a dimension that should not differ, such as clarity.";
+    return { tone: "caution", headline: "The conditions differ as intended, and may in other ways", lines: [...lines, untested] };
+  }
+  return { tone: "good", headline: "The conditions differ as intended, and in nothing else that was measured", lines };
 }
