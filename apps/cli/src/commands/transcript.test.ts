@@ -116,3 +116,8 @@ test("a human transcript's themes are paid for once, and it is not called synthe
   expect(project.json("talk-themes.run/summary.json").synthetic).toBe(false);
   expect(server.requests).toHaveLength(1);
 });
+
+test("a Word transcript is refused with its remedy", async () => {
+  const { code, stderr } = await scratch({ "call.docx": "PK" }).sondage("transcript call.docx");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("plain text")]);
+});

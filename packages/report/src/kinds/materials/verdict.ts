@@ -67,7 +67,11 @@ export function materialsVerdict(checks: MaterialChecks | null, tiers: Tier[], f
   if (tiers.length === 0) return { tone: "good", headline: "The texts pass every local check", lines };
   if (tiers.every((tier) => tier.off_target.length === 0)) {
     const untested = "Nothing off target was rated. Add a dimension that should not differ, such as clarity.";
-    return { tone: "caution", headline: "The conditions differ as intended, and may in other ways", lines: [...lines, untested] };
+    return {
+      tone: "caution",
+      headline: "The conditions differ as intended, and may in other ways",
+      lines: [...lines, untested],
+    };
   }
   return { tone: "good", headline: "The conditions differ as intended, and in nothing else that was measured", lines };
 }

@@ -1,4 +1,4 @@
-import { type Table, tableFromRows, textSchema } from "@sondage/core";
+import { InputError, type Table, tableFromRows, textSchema } from "@sondage/core";
 import { type Imported, looksLikeDialogue, parseTranscript, transcriptsFromTable } from "@sondage/focus-group";
 import { readText } from "@sondage/tables";
 import { z } from "zod";
@@ -8,6 +8,7 @@ import type { Marks } from "../../run/summary.ts";
 
 const TEXT_FILE = /\.(txt|text|md|vtt|srt)$/i;
 const SUBTITLES = /\.(vtt|srt)$/i;
+const DOCUMENT = /\.(docx?|odt|rtf|pdf)$/i;
 /** Excel saves a table as `.txt` too. */
 const TABLE_HEADER = /^[^\n:]{0,200}\bspeaker"?[\t,;]|^[^\n:]{0,200}[\t,;]"?speaker\b/i;
 
@@ -48,6 +49,7 @@ export async function isDialogue(file: string, files: Files): Promise<boolean> {
 }
 
 export async function importTranscripts({ file, ...options }: ImportSpec, files: Files): Promise<TranscriptFile> {
+  if (DOCUMENT.test(file)) throw new InputError(`${file} cannot be read as it is. Save it as plain text (.txt).`);
   const text = options.speaker === undefined ? await proseIn(file, files) : undefined;
   if (text !== undefined)
     return { ...parseTranscript(text, { ...options, source: file }), marks: { synthetic: false, simulated: false } };
