@@ -127,7 +127,7 @@ test("ratings on the target alone do not clear a set of other differences", asyn
   const rows = ["a1;a;x;d;6,5", "a2;a;x;d;7", "a3;a;x;d;", "b1;b;x;d;2,5", "b2;b;x;d;2"];
   const { sondage } = scratch({ "r.csv": ["material_id;condition;rater;dimension;rating", ...rows].join("\n") });
   const { stdout } = await sondage("materials ratings r.csv --target a=d");
-  expect(stdout).toMatch(/may in other ways[^]*a, on d +4\.50/);
+  expect(stdout).toMatch(/may in other ways.*a, on d +4\.50/s);
 });
 
 // Shrout and Fleiss (1979), table 2.
