@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { counted, isInputError, suggest } from "@sondage/core";
+import { counted, DEMO, isInputError, suggest } from "@sondage/core";
 import { formatCost, sourceNotice } from "@sondage/report";
 import type { Chat } from "@sondage/study";
 import { explain } from "./errors.ts";
@@ -57,7 +57,7 @@ async function* typedLines(): AsyncGenerator<string> {
 /** Puts each line to the persona, or obeys it if it is a slash command. With `json`, the turns are printed at the end. */
 export async function converse(chat: Chat, questions: string[], output: Output): Promise<void> {
   const { id } = chat.conversation.persona;
-  const marks = { synthetic: true, simulated: chat.status.provider === "demo" };
+  const marks = { synthetic: true, simulated: chat.status.provider === DEMO };
   const asText = output.outputFormat === "text";
   const turns: object[] = [];
   output.notice(sourceNotice[marks.simulated ? "simulated" : "synthetic"]!);

@@ -30,13 +30,13 @@ function describe({ done, replayed, failed, cost_usd }: Progress, total: number,
 }
 
 /** Shows calls done and failed, the cost so far and the time left, on standard error. */
-export function progressBar(total: number): ProgressBar {
+export function progressBar(planned: number): ProgressBar {
   const { stderr } = process;
   const start = Date.now();
   let logged = start;
   return {
     update(progress) {
-      const text = describe(progress, total, Date.now() - start);
+      const text = describe(progress, planned + progress.asked_again, Date.now() - start);
       if (stderr.isTTY) {
         stderr.write(CLEAR_LINE + text.slice(0, stderr.columns ? stderr.columns - 1 : undefined));
       } else if (Date.now() - logged >= LOG_EVERY_MS) {

@@ -25,7 +25,7 @@ export async function askUsable<T>(
 ): Promise<Outcome<T>> {
   let request = call.request;
   for (let attempts = 1; ; attempts++) {
-    const reply = await runner.ask({ ...call, key: [...call.key, attempts], request });
+    const reply = await runner.ask({ ...call, key: [...call.key, attempts], request, again: attempts > 1 });
     if (reply.finish === "refusal") return { status: "refused", problem: "The model declined.", reply, attempts };
     if (reply.finish === "rejected") {
       return { status: "refused", problem: `The provider rejected the request: ${reply.text}`, reply, attempts };

@@ -53,6 +53,8 @@ export interface Call {
   request: Request;
   /** For the demo model and dry runs. Never sent, hashed or stored. */
   hint?: Hint;
+  /** It asks again after an unusable reply, and so adds to the calls that were planned. */
+  again?: boolean;
 }
 
 /** `input_tokens` includes those read from and written to a cache, and `output_tokens` includes reasoning. */
@@ -98,9 +100,12 @@ export interface ModelInfo {
   embeds?: false;
 }
 
-/** `provider:id`, or just the id where it repeats its provider, as `demo` does. */
+/** The offline, simulated model, and its provider. */
+export const DEMO = "demo";
+
+/** `provider:id`, or just `demo`. */
 export const modelName = ({ provider, model }: Pick<ModelInfo, "provider" | "model">): string =>
-  provider === model ? model : `${provider}:${model}`;
+  provider === DEMO && model === DEMO ? DEMO : `${provider}:${model}`;
 
 /** All that a workflow sees of providers, retries, budgets, batches and storage. */
 export interface Runner {

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { isInputError, nearest } from "@sondage/core";
+import { DEMO, isInputError, nearest } from "@sondage/core";
 import { openJournal } from "./journal/journal.ts";
 import { type Catalog, type CatalogOptions, configPath, loadCatalog } from "./models/catalog.ts";
 import { type ProviderStatus, statusOf } from "./models/endpoint.ts";
 import type { Models } from "./models/model.ts";
 import type { Price } from "./models/prices.ts";
-import { DEMO } from "./models/resolve.ts";
 import { openState } from "./runner/open.ts";
 import type { Clients } from "./wire/clients.ts";
 import { faultOf } from "./wire/responses.ts";

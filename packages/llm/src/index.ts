@@ -15,7 +15,7 @@ export {
 export { listProviders, type ProviderStatus } from "./models/endpoint.ts";
 export { type Price, priceSchema } from "./models/prices.ts";
 export type { ProviderDefinition } from "./models/providers.ts";
-export { resolveModel, targetName } from "./models/resolve.ts";
+export { resolveModel } from "./models/resolve.ts";
 export { openRunner } from "./runner/open.ts";
 export type { Mode, RunnerOptions } from "./runner/options.ts";
 export type { OpenRunner } from "./runner/runner.ts";

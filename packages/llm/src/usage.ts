@@ -1,5 +1,4 @@
-import type { Reply } from "@sondage/core";
-import { targetName } from "./models/resolve.ts";
+import { modelName, type Reply } from "@sondage/core";
 import type { RunWarning } from "./warning.ts";
 
 /** Sums of what is known about one model's calls, with counts of what is not. */
@@ -84,7 +83,7 @@ function figures(tallies: Tally[]): UsageFigures {
 export function usageReport(tallies: Tally[]): UsageReport {
   const by_model = tallies
     .map((each) => ({ provider: each.provider, model: each.model, ...figures([each]) }))
-    .sort((a, b) => (targetName(a) < targetName(b) ? -1 : 1));
+    .sort((a, b) => (modelName(a) < modelName(b) ? -1 : 1));
   return { ...figures(tallies), by_model };
 }
 
@@ -92,7 +91,7 @@ export function costWarnings(tallies: Tally[]): RunWarning[] {
   return tallies
     .filter(({ unpriced }) => unpriced > 0)
     .map((sums) => {
-      const model = targetName(sums);
+      const model = modelName(sums);
       const cause = sums.unpriced > sums.uncounted ? "it had no known price" : "its server reported no token counts";
       const message = `The cost of calls to ${model} is unknown, because ${cause}.`;
       return { code: "cost_unknown", model, message, calls: sums.unpriced };

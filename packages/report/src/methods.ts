@@ -1,4 +1,4 @@
-import { counted, modelName, type Request } from "@sondage/core";
+import { counted, DEMO, modelName, type Request } from "@sondage/core";
 import type { ModelUse } from "@sondage/llm";
 import type { Block, Section } from "./document.ts";
 import { formatCount } from "./format.ts";
@@ -66,7 +66,7 @@ const ACCESS: Record<Access, string> = {
 };
 
 function accessText(use: ModelUse, access: MethodsFacts["access"]): string {
-  if (use.provider === "demo") return `${modelName(use)} is a simulation within Sondage, and no language model.`;
+  if (use.provider === DEMO) return `${modelName(use)} is a simulation within Sondage, and no language model.`;
   return `${modelName(use)} was called ${ACCESS[access[use.provider] ?? "custom"]}.`;
 }
 
@@ -93,7 +93,7 @@ function dataText(data: HumanData[]): string {
 export function methodsItems(facts: MethodsFacts): MethodsItem[] {
   const { used, access, plugins, unused, validation } = facts;
   const each = (text: (use: ModelUse) => string): string => used.map(text).join(" ") || "No model has answered yet.";
-  const ownServer = used.some(({ provider }) => provider !== "demo" && access[provider] !== "hosted");
+  const ownServer = used.some(({ provider }) => provider !== DEMO && access[provider] !== "hosted");
   const others = `The journal holds ${formatCount(unused)} further paid ${unused === 1 ? "reply" : "replies"} that the results do not use, such as those to earlier versions of the study or in chats.`;
   const items: [code: string, topic: string, recorded: string | null, ask?: string | false][] = [
     ["A.1", "Purpose", facts.purpose, "State the research question, and why a model was used for it."],

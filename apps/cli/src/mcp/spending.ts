@@ -17,7 +17,7 @@ export const maxCostKey = {
 /** Reports a run's calls, from its start to its end, if the client asked to hear of them. */
 function progressReporter({ mcpReq }: ServerContext) {
   const progressToken = mcpReq._meta?.progressToken;
-  let [sent, total] = [-1, 1];
+  let [sent, planned, total] = [-1, 1, 1];
   async function send(progress: number): Promise<void> {
     // The protocol wants each value above the last.
     if (progressToken === undefined || progress <= sent || mcpReq.signal.aborted) return;
@@ -29,9 +29,13 @@ function progressReporter({ mcpReq }: ServerContext) {
       .catch(() => {});
   }
   function onEvent(event: StudyEvent): void {
-    if (event.type === "start") total = event.calls;
-    if (event.type === "start") void send(0);
-    if (event.type === "progress") void send(event.progress.done + event.progress.replayed);
+    if (event.type === "start") {
+      [planned, total] = [event.calls, event.calls];
+      void send(0);
+    } else if (event.type === "progress") {
+      total = planned + event.progress.asked_again;
+      void send(event.progress.done + event.progress.replayed);
+    }
   }
   return { onEvent, finish: () => send(total) };
 }

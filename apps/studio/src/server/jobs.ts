@@ -105,14 +105,14 @@ export class Jobs {
     const job = this.jobs.get(path);
     if (!job) return null;
     const { id, version, state, run, recent, headline, message, calls } = job;
-    const { done = 0, replayed = 0, failed = 0, cost_usd = 0 } = job.progress ?? {};
+    const { done = 0, replayed = 0, failed = 0, asked_again = 0, cost_usd = 0 } = job.progress ?? {};
     const facts = [
       { label: "New replies", value: formatCount(done) },
       { label: "Already saved", value: formatCount(replayed) },
       { label: "Failed", value: formatCount(failed) },
       { label: "Cost", value: formatCost(cost_usd) },
     ];
-    const share = state === "complete" ? 1 : Math.min(1, (done + replayed) / Math.max(1, calls));
+    const share = state === "complete" ? 1 : Math.min(1, (done + replayed) / Math.max(1, calls + asked_again));
     return { id, version, state, live: this.isRunning(path), run, share, facts, recent, headline, message };
   }
 

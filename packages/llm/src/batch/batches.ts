@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { type ChatRequest, InputError, Parked } from "@sondage/core";
+import { type ChatRequest, DEMO, InputError, Parked } from "@sondage/core";
 import { type CallId, jobId } from "../journal/recorder.ts";
 import { fit } from "../models/fit.ts";
 import type { Model } from "../models/model.ts";
-import { DEMO } from "../models/resolve.ts";
 import type { Pending } from "../runner/attempt.ts";
 import { mostCost } from "../runner/budget.ts";
 import type { RunState } from "../runner/state.ts";

@@ -1,5 +1,5 @@
-import { type Call, type ChatRequest, type Reply, randomFor, type TokenChoice } from "@sondage/core";
-import { DEMO, type Target } from "../models/resolve.ts";
+import { type Call, type ChatRequest, DEMO, type Reply, randomFor, type TokenChoice } from "@sondage/core";
+import type { Target } from "../models/resolve.ts";
 import { roughInputTokens } from "../models/tokens.ts";
 import { fillSchema } from "./fill.ts";
 import { simulatorFor } from "./simulator.ts";

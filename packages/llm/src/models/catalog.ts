@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { checked, InputError, textSchema } from "@sondage/core";
+import { checked, DEMO, InputError, textSchema } from "@sondage/core";
 import { z } from "zod";
 import { type Price, priceSchema } from "./prices.ts";
 import {
@@ -10,7 +10,6 @@ import {
   type ProviderDefinition,
   providerSchema,
 } from "./providers.ts";
-import { DEMO } from "./resolve.ts";
 
 export type Env = Record<string, string | undefined>;
 

@@ -1,12 +1,12 @@
 import type { calcPrice } from "@pydantic/genai-prices";
-import { InputError, isInputError } from "@sondage/core";
+import { DEMO, InputError, isInputError, modelName } from "@sondage/core";
 import type { Recorder } from "../journal/recorder.ts";
 import type { OptionalSetting } from "../wire/transport.ts";
 import type { Catalog } from "./catalog.ts";
 import { isFree } from "./endpoint.ts";
 import { listingOf, type Price, type Tariff } from "./prices.ts";
 import type { Provider } from "./providers.ts";
-import { DEMO, resolveModel, type Target, targetName } from "./resolve.ts";
+import { resolveModel, type Target } from "./resolve.ts";
 import { type Traits, traitsOf } from "./traits.ts";
 
 /** What a model's replies have shown about it. The journal keeps this, so that it is paid for once. */
@@ -60,7 +60,7 @@ export class Models {
   }
 
   of(target: Target): Model {
-    const name = targetName(target);
+    const name = modelName(target);
     if (!this.byTarget.has(name)) this.byTarget.set(name, this.describe(target, name));
     return this.byTarget.get(name)!;
   }
@@ -86,7 +86,7 @@ export class Models {
   /** A price may be keyed by anything that names the model, or by its bare id. */
   private names(key: string, target: Target): boolean {
     try {
-      return key === target.model || targetName(this.resolve(key)) === targetName(target);
+      return key === target.model || modelName(this.resolve(key)) === modelName(target);
     } catch (error) {
       if (isInputError(error)) return false;
       throw error;

@@ -1,4 +1,4 @@
-import { InputError, nearest } from "@sondage/core";
+import { DEMO, InputError, nearest } from "@sondage/core";
 import type { Catalog } from "./catalog.ts";
 
 /** A model, with any alias resolved. */
@@ -6,11 +6,6 @@ export interface Target {
   provider: string;
   model: string;
 }
-
-export const DEMO = "demo";
-
-export const targetName = ({ provider, model }: Target): string =>
-  provider === DEMO && model === DEMO ? DEMO : `${provider}:${model}`;
 
 /** `provider:` counts only for a known provider, so that `tiny:1b` is an id. */
 function withProvider(name: string, catalog: Catalog): Target | undefined {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
+import { askUsable } from "@sondage/core";
 import { expect, test } from "vitest";
 import { question, questions, run, scratch, serve } from "../../test/support.ts";
-import { openJournal } from "../index.ts";
+import { openJournal, openRunner } from "../index.ts";
 
 test.each(["openai:tiny", "anthropic:tiny"])("%s: a second run replays the first and sends nothing", async (model) => {
   const server = await serve(({ index }) => `reply ${index}`);
@@ -103,4 +104,11 @@ test("the demo model is journalled, free and labelled", async () => {
   const { summary, replies } = await run({ model: "demo", maxCost: 0 }, questions(3));
   expect(summary).toMatchObject({ simulated: true, stopped: null, usage: { calls: 3, cost_usd: 0 } });
   expect(replies[0]).toMatchObject({ provider: "demo", model: "demo" });
+});
+
+test("progress counts the calls that ask again, which no plan foresaw", async () => {
+  const server = await serve(({ messages }) => (messages.length > 1 ? "usable" : "unusable"));
+  const runner = await openRunner({ model: "openai:tiny", env: server.env });
+  await askUsable(runner, question(1), (text) => (text === "usable" ? { value: text } : { problem: "Try again." }));
+  expect((await runner.close()).progress).toMatchObject({ done: 2, asked_again: 1 });
 });

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type Call,
+  DEMO,
   isParked,
   type ModelInfo,
   needAll,
@@ -12,7 +13,6 @@ import {
 import type { Batches } from "../batch/batches.ts";
 import { demoReply } from "../demo/demo.ts";
 import { type Model, unknownPrice } from "../models/model.ts";
-import { DEMO } from "../models/resolve.ts";
 import { costWarnings, usageReport } from "../usage.ts";
 import type { Transport } from "../wire/transport.ts";
 import type { Pending } from "./attempt.ts";
@@ -48,7 +48,7 @@ export class JournalledRunner implements OpenRunner {
   readonly width: number;
   private readonly state: RunState;
   private readonly live: Live;
-  private readonly counts = { done: 0, replayed: 0, failed: 0, parked: 0 };
+  private readonly counts = { done: 0, replayed: 0, failed: 0, parked: 0, asked_again: 0 };
   private readonly underWay = new Map<string, Promise<Reply>>();
   private readonly prepared = new Map<Model, Promise<void>>();
   private readonly offline = new Parked("offline", "The journal has no reply to this call, and the run is offline.");
@@ -109,6 +109,7 @@ export class JournalledRunner implements OpenRunner {
     this.simulated ||= model.provider === DEMO;
     const twin = this.underWay.get(id.key + id.hash);
     if (twin) return twin;
+    if (call.again) this.counts.asked_again++;
     const stored = this.state.recorder.find(id);
     if (stored) {
       this.counts.replayed++;

@@ -13,6 +13,8 @@ export interface Progress {
   failed: number;
   /** Calls that were not sent. */
   parked: number;
+  /** Calls, new or replayed, that asked again after an unusable reply. */
+  asked_again: number;
   /** Attempts that failed or had to be changed. */
   retries: number;
   /** What this runner has spent; `null` once any cost is unknown. */

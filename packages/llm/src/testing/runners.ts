@@ -1,6 +1,5 @@
-import type { Call, ChatRequest, Reply, Runner } from "@sondage/core";
+import { type Call, type ChatRequest, DEMO, type Reply, type Runner } from "@sondage/core";
 import { demoReply } from "../demo/demo.ts";
-import { DEMO } from "../models/resolve.ts";
 
 /** A call as a script sees it. `prompt` is the text of its last message, and `text` that of them all. */
 export type ScriptedCall = Call & { messages: ChatRequest["messages"]; prompt: string; text: string };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { DEMO } from "@sondage/core";
 import type { Journal } from "@sondage/llm";
 import { writeTable } from "@sondage/tables";
 import type { SavedRun } from "../run/saved.ts";
@@ -25,6 +26,6 @@ export const storeChats = (journal: Journal, turns: ChatTurn[]): void => journal
 
 /** Writes `chats.csv`, if there has been a chat. */
 export async function writeChats({ folder, journal }: SavedRun): Promise<void> {
-  const rows = storedChats(journal).map((turn) => ({ ...turn, synthetic: true, simulated: turn.provider === "demo" }));
+  const rows = storedChats(journal).map((turn) => ({ ...turn, synthetic: true, simulated: turn.provider === DEMO }));
   if (rows.length > 0) await writeTable(join(folder, "chats.csv"), rows, { columns: Object.keys(rows[0]!) });
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { InputError, isInputError } from "@sondage/core";
+import { DEMO, InputError, isInputError } from "@sondage/core";
 import type { Journal } from "@sondage/llm";
 import { isRunFolder, readJournal } from "../run/folder.ts";
 import { readDocument } from "../run/record.ts";
@@ -58,7 +58,7 @@ function describe(journal: Journal): Omit<RunListing, "id" | "folder"> | undefin
   const finished = ending?.unanswered === 0 ? "complete" : "incomplete";
   return {
     status: !ending ? "started" : ending.batches.length > 0 ? "waiting" : finished,
-    ...{ kind, title, seed, models, simulated: ending?.simulated ?? models.includes("demo") },
+    ...{ kind, title, seed, models, simulated: ending?.simulated ?? models.includes(DEMO) },
     ...{ started_at, ended_at: ending?.ended_at ?? null, calls, cost_usd },
   };
 }

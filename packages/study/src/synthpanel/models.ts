@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, isInputError, textSchema } from "@sondage/core";
+import { InputError, isInputError, modelName, textSchema } from "@sondage/core";
 import { splitSizes } from "@sondage/instruments";
-import { type Env, loadCatalog, resolveModel, targetName } from "@sondage/llm";
+import { type Env, loadCatalog, resolveModel } from "@sondage/llm";
 import { z } from "zod";
 import { checkSource, parseSource, type SourceDocument } from "../file/document.ts";
 import { filesIn } from "../file/files.ts";
@@ -47,7 +47,7 @@ export async function modelResolver(env: Env, warnings: string[]): Promise<(name
     await aliasesIn(async () => parseSource(env[variable] ?? "", variable), warnings),
   ];
   const catalog = await loadCatalog({ env, aliases });
-  return (name) => targetName(resolveModel(name, catalog));
+  return (name) => modelName(resolveModel(name, catalog));
 }
 
 export interface ModelList {

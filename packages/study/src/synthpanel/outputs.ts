@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { targetName, type UsageFigures } from "@sondage/llm";
+import { modelName } from "@sondage/core";
+import type { UsageFigures } from "@sondage/llm";
 import { version } from "../../package.json";
 import type { SurveyPlan } from "../kinds/survey/plan.ts";
 import type { SavedRun } from "../run/saved.ts";
@@ -27,7 +28,7 @@ function metadataOf({ study, pins, ending }: SavedRun, { usage }: Summary, view:
   const idOf = (name: string): string => context.names[name]!.replace(/^[^:]+:/, "");
   const perModel = usage.by_model.map((each) => {
     const isShared = usage.by_model.some((other) => other !== each && other.model === each.model);
-    return [isShared ? targetName(each) : each.model, { tokens: tokensOf(each), cost_usd: each.cost_usd }];
+    return [isShared ? modelName(each) : each.model, { tokens: tokensOf(each), cost_usd: each.cost_usd }];
   });
   return {
     generation_params: { temperature, top_p, max_tokens: MAX_TOKENS },

@@ -1,4 +1,4 @@
-import { counted, InputError } from "@sondage/core";
+import { counted, DEMO, InputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
 import { costRange, type Fact, formatCost, formatCount } from "@sondage/report";
 import { placeRun, readStudy } from "@sondage/study";
@@ -53,7 +53,7 @@ export function runRoutes(workspace: Workspace, jobs: Jobs, catalog: CatalogOpti
       const { calls, max_calls, replayed, cost_usd, by_model, warnings } = await forecast(placed);
       return c.json<ForecastView>({
         ...{ version, calls, max_calls, replayed, spent_usd, warnings },
-        simulated: calls > 0 && by_model.every(({ provider }) => provider === "demo"),
+        simulated: calls > 0 && by_model.every(({ provider }) => provider === DEMO),
         suggested_cap: cost_usd && Math.ceil((spent_usd + cost_usd.high) * 100) / 100,
         facts: [
           { label: "New calls", value: formatCount(calls) },

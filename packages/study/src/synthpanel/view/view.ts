@@ -1,7 +1,7 @@
 import type { Synthesis } from "@sondage/coding";
-import { groupBy, type Key, type Persona } from "@sondage/core";
+import { groupBy, type Key, modelName, type Persona } from "@sondage/core";
 import { findingIn, isFinding, type Response, type RoundResult, reportedItems } from "@sondage/instruments";
-import { type StoredCall, targetName } from "@sondage/llm";
+import type { StoredCall } from "@sondage/llm";
 import type { SurveyPlan } from "../../kinds/survey/plan.ts";
 import { storedPanel } from "../../panel.ts";
 import type { SavedRun } from "../../run/saved.ts";
@@ -67,7 +67,7 @@ function accountsOf({ key, reply }: StoredCall, items: Map<string, AskedQuestion
   const [, job, persona, , , item] = key;
   if (job === "synthesis") return [key.slice(1, key.lastIndexOf("synthesis"))];
   if (job !== "answer") return [];
-  const [model, round] = [targetName(reply), items.get(String(item))?.round ?? ""];
+  const [model, round] = [modelName(reply), items.get(String(item))?.round ?? ""];
   return [
     ["answers"],
     ["answers", model],
@@ -84,11 +84,11 @@ export function viewOf({ study, stored }: SavedRun, context: PanelContext): Pane
   const items = askedItems(plan, steps);
   const names = askedRounds(plan, steps);
   const spent = ledgerOf(stored.calls(), (call) => accountsOf(call, items));
-  const seats = groupBy(stored.rows<Response>("responses"), (row) => `${row.persona_id} ${targetName(row)}`);
+  const seats = groupBy(stored.rows<Response>("responses"), (row) => `${row.persona_id} ${modelName(row)}`);
 
   function panelistOf(seat: Response[], round?: string): Panelist {
     const { persona_id } = seat[0]!;
-    const model = targetName(seat[0]!);
+    const model = modelName(seat[0]!);
     const rows = (round === undefined ? names : [round])
       .flatMap((name) => seat.filter((row) => row.round === name))
       // A follow-up that was never reached might not have been asked at all.
