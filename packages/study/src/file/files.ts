@@ -51,7 +51,11 @@ export function filesIn(folder: string, root?: string): Files {
   };
   return {
     path,
-    table: async (name, options) => readTable(path(name), options),
+    async table(name, options) {
+      const table = await readTable(path(name), options);
+      // Reports name their sources and are passed on, so they must not say where the workspace is.
+      return root === undefined ? table : { ...table, source: relative(root, path(name)) };
+    },
     document: async (name) => parseSource(await readText(path(name)), path(name)),
     beside: (name) => filesIn(dirname(path(name)), root),
   };
