@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, rmSync, symlinkSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { scratch } from "../../../test/cli.ts";
@@ -144,6 +144,29 @@ test("a forecast follows every file that the study names, and the run so far", a
   expect(await forecast()).toMatchObject({ calls: 0, max_calls: 0, replayed: 40 });
   studio.write("q.json", items("a", "b", "c"));
   expect(await forecast()).toMatchObject({ calls: 20, replayed: 40 });
+});
+
+test("a report names its data as the workspace does, and not by its place on this machine", async () => {
+  const panel = { data: "people.csv", columns: ["job"] };
+  const studio = await launch({ "s.json": survey({ panel }), "people.csv": "job\nnurse\nbaker\n" });
+  await run(studio);
+  expect(studio.read("s.run/report.html")).toContain("people.csv");
+  for (const file of ["report.html", "run.sqlite"]) expect(studio.read(`s.run/${file}`)).not.toContain(studio.folder);
+});
+
+test("results are the journal's, whatever became of the files beside it", async () => {
+  const studio = await launch({ "s.json": survey() });
+  await studio.sondage("run s.json");
+  for (const name of ["edited", "bare"]) cpSync(studio.path("s.run"), studio.path(name), { recursive: true });
+  const summary = studio.json("s.run/summary.json");
+  const estimates = summary.estimates.map((each) => ({ ...each, estimate: 0.123 }));
+  studio.write("edited/summary.json", { ...summary, estimates });
+  rmSync(studio.path("bare/summary.json"));
+  const report = await studio.ask("/results/report?run=bare");
+  for (const name of ["s.run", "edited"]) {
+    expect(await studio.ask(`/results/report?run=${name}`)).toEqual(report);
+    expect(await studio.ask(`/results/download?run=${name}&what=summary&format=json`)).toEqual(summary);
+  }
 });
 
 test("every export is marked as simulated, in its name and inside", async () => {

@@ -8,6 +8,7 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { InputError, isInputError } from "@sondage/core";
 import type { CatalogOptions } from "@sondage/llm";
 import { reportStyles } from "@sondage/report";
+import { describeKind } from "@sondage/study";
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { lockedHeaders, ownOriginOnly, tokenRequired } from "./guard.ts";
@@ -79,6 +80,8 @@ export async function startStudio({ workspace = ".", port = 0, ...catalog }: Stu
   await once(server.listen(port, LOOPBACK), "listening").catch((cause) => {
     throw new InputError(`Port ${port} is taken or not allowed. Name another with --port, or leave it out.`, { cause });
   });
+  // Loads the commonest kind while the browser is still opening.
+  void describeKind("survey");
   return {
     // A fragment is never sent in a request, so the token reaches no log.
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/#token=${token}`,

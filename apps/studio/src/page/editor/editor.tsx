@@ -1,6 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { Link } from "wouter";
+import { Link, useSearchParams } from "wouter";
 import { address, useApi } from "../api.ts";
 import { FormContext } from "../form/context.ts";
 import type { Path } from "../form/draft.ts";
@@ -28,7 +28,9 @@ const VIEWS: Record<Step, (props: StepProps) => ReactNode> = {
 };
 
 export function Editor({ study, step }: { study: string; step: string }) {
-  const { names, files, history, sheet, questionnaire, check, checkError, pending } = useStudy(study);
+  const [query] = useSearchParams();
+  const read = step === "results" && query.has("run") && query.get("tab") !== "people";
+  const { names, files, history, sheet, questionnaire, check, checkError, pending } = useStudy(study, read);
   const kind = String(sheet?.draft.get(["kind"]) ?? "survey");
   const described = useApi<{ schema: Schema }>(sheet ? address("/study/kind", { kind }) : null);
   const schema = useMemo(() => described.data && linked(described.data.schema), [described.data]);

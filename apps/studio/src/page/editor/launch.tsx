@@ -4,7 +4,7 @@ import type { JobView } from "../../server/jobs.ts";
 import type { ForecastView } from "../../server/routes/run.ts";
 import type { StudyNames } from "../../server/study-files.ts";
 import { address, send, useAction } from "../api.ts";
-import { Facts, Failure, Labelled, Note } from "../ui/parts.tsx";
+import { Cautions, Facts, Failure, Labelled, Note } from "../ui/parts.tsx";
 import { count, plural } from "../ui/text.ts";
 
 /** Not 1,500 or 1.500, which are a thousand times more in some countries than in others. */
@@ -56,11 +56,7 @@ export function Launch({ names, forecast, stale, onStart }: LaunchProps) {
           Price under More settings.
         </Note>
       )}
-      {forecast.warnings.map((warning) => (
-        <Note key={warning} tone="caution">
-          {warning}
-        </Note>
-      ))}
+      <Cautions warnings={forecast.warnings} />
       {capped && (
         <Labelled id="cap" label="Spending cap, in dollars">
           <input

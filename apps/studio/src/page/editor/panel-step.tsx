@@ -5,7 +5,7 @@ import { useApi } from "../api.ts";
 import { idOf, useForm } from "../form/context.ts";
 import { Group } from "../form/group.tsx";
 import { Problems } from "../form/inputs.tsx";
-import { Labelled, Note, Pager, ReportHtml, Segments } from "../ui/parts.tsx";
+import { Cautions, Labelled, Note, Pager, ReportHtml, Segments } from "../ui/parts.tsx";
 import { PageHead } from "../ui/shell.tsx";
 import { ProblemList } from "./problem-list.tsx";
 import type { StepProps } from "./steps.ts";
@@ -82,6 +82,7 @@ function PanelPreview({ panel }: { panel: PanelView }) {
   const index = chosen < panel.personas.length ? chosen : 0;
   return (
     <>
+      <Cautions warnings={panel.warnings} />
       <section className="card" aria-label="Sample personas">
         <div className="section-head">
           <h2>A sample persona</h2>
@@ -94,11 +95,6 @@ function PanelPreview({ panel }: { panel: PanelView }) {
         <p className="help">{panel.description}</p>
         <ReportHtml html={panel.chart} />
       </section>
-      {panel.warnings.map((warning) => (
-        <Note key={warning} tone="caution">
-          {warning}
-        </Note>
-      ))}
     </>
   );
 }

@@ -49,8 +49,11 @@ function useSheet(file: OpenFile | undefined, history: History, under?: string):
   }, [file, text, history, under]);
 }
 
-/** A study's files, open for editing, and what the server finds in the version that was saved last. */
-export function useStudy(study: string): OpenStudy {
+/**
+ * A study's files, open for editing, and what the server finds in the version that was saved last. While a run is
+ * only being `read`, the check waits for an edit, since drawing a large panel would hold up the report.
+ */
+export function useStudy(study: string, read: boolean): OpenStudy {
   const [history] = useState(() => new History());
   const own = useOpenFile(study)!;
   const sheet = useSheet(own, history);
@@ -62,7 +65,8 @@ export function useStudy(study: string): OpenStudy {
   const version = files.map(({ state }) => state.version).join("");
   const unsaved = files.some(({ state }) => state.unsaved);
   const loaded = sheet && (!other || questionnaire || other.state.error);
-  const checked = useApi<Check>(loaded ? address("/study/check", { ...names, version }) : null, {
+  const wanted = !read || history.past.length + history.future.length > 0;
+  const checked = useApi<Check>(loaded && wanted ? address("/study/check", { ...names, version }) : null, {
     revalidateOnFocus: true,
   });
   const check = checked.data;

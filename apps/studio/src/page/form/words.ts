@@ -22,6 +22,7 @@ const LABELS: Record<string, string> = {
   route_when: "Branches",
   dont_know: "Don’t-know option",
   instrument: "Questionnaire",
+  "instrument.title": "Questionnaire’s title",
   elicit: "How answers are elicited",
   by: "Subgroups",
   correct: "Correction from a human pilot",
@@ -78,6 +79,7 @@ const USUAL: Record<string, string[]> = {
 const HELP: Record<string, string> = {
   items: "",
   title: "",
+  instrument: "A file that holds the questions, or the name of a pack.",
   "items.id": "",
   "items.text": "Write `{answers.ID}` to quote an earlier answer, or `{persona.NAME}` for an attribute.",
   "items.options": "A scale runs from low to high. Paste several lines to add them all.",

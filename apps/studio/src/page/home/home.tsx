@@ -5,7 +5,7 @@ import type { Overview } from "../../server/routes/workspace.ts";
 import { address, send, useAction, useApi } from "../api.ts";
 import { useIsStuck } from "../editor/open-file.ts";
 import { stepLink } from "../links.ts";
-import { Failure, FileButton, Note } from "../ui/parts.tsx";
+import { Cautions, Failure, FileButton, Note } from "../ui/parts.tsx";
 import { PageHead, Shell } from "../ui/shell.tsx";
 import { sentence, when } from "../ui/text.ts";
 import { Runs } from "./runs.tsx";
@@ -110,11 +110,7 @@ export function Home() {
               </div>
             </section>
             {data.runs.length > 0 && <Runs runs={data.runs} />}
-            {data.warnings.map((warning) => (
-              <Note key={warning} tone="caution">
-                {warning}
-              </Note>
-            ))}
+            <Cautions warnings={data.warnings} />
           </>
         )}
       </div>

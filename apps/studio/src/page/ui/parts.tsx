@@ -12,6 +12,14 @@ export function Note({ tone = "neutral", title, children }: { tone?: Tone; title
   );
 }
 
+export function Cautions({ warnings }: { warnings: string[] }) {
+  return warnings.map((warning) => (
+    <Note key={warning} tone="caution">
+      {warning}
+    </Note>
+  ));
+}
+
 export function Failure({ error }: { error?: Error }) {
   return error && <Note tone="bad">{error.message}</Note>;
 }
