@@ -111,5 +111,5 @@ export const reportStyles = `
   .report .intervals { --label: 34%; --value: 4rem; font-size: .8rem; }
   .report .rules span:nth-child(even) b { display: none; }
   .report .turn { grid-template-columns: minmax(0, 1fr); }
-  .report table:has(th:nth-child(5)) td:not(.figure, :empty) { min-width: 8rem; }
+  .report table:has(th:nth-child(5)) td:not(.figure, :empty) { min-width: 6.5rem; }
 }`;

@@ -26,8 +26,8 @@ export function SaveTrouble({ file, history }: { file: OpenFile; history: Histor
   if (error.status !== 409) {
     return (
       <Note tone="bad" title={unsaved ? "Your edits cannot be saved" : undefined}>
+        {unsaved && "They are still in this tab, and can be copied from File. "}
         {error.message}
-        {unsaved && " They are still in this tab, and can be copied from File."}
       </Note>
     );
   }
