@@ -1,5 +1,5 @@
 import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
-import { checked, isInputError } from "@sondage/core";
+import { checked, isInputError, settingsSchema } from "@sondage/core";
 import {
   askPrompt,
   extractSchemaNames,
@@ -33,12 +33,16 @@ export const personasKey = z
   .describe("Each has a name, and may have age, occupation, background and personality_traits.");
 
 const questionsKey = z.array(z.union([z.string(), mapping])).describe("Each is {text}, and may have follow_ups.");
-const varsKey = variablesSchema.optional().describe("Values for the {placeholders} in the questions.");
+
+const variableKeys = {
+  vars: variablesSchema.optional().describe("Values for the {placeholders} in the questions."),
+  allow_unresolved: z.boolean().optional().describe("Sends a {placeholder} that has no value as it stands."),
+};
 
 const modelKeys = {
   model: z.string().optional().describe("provider:id, an alias such as haiku or sonnet, or demo (offline, made up)."),
-  temperature: z.number().optional(),
-  top_p: z.number().optional(),
+  temperature: settingsSchema.shape.temperature,
+  top_p: settingsSchema.shape.top_p,
   ...maxCostKey,
 };
 
@@ -52,7 +56,7 @@ const pollKeys = {
   ...modelKeys,
   ...synthesisKeys,
   response_schema: mapping.optional().describe("A JSON Schema that every answer must fit."),
-  vars: varsKey,
+  ...variableKeys,
   resume: z.string().optional().describe("The result_id of the same call, if it was cut short. Nothing is paid twice."),
 };
 
@@ -70,7 +74,7 @@ const panelKeys = {
     .union([z.string(), mapping])
     .optional()
     .describe(`Records each answer in a JSON Schema too, or in one of: ${extractSchemaNames.join(", ")}.`),
-  synthesis_temperature: z.number().optional(),
+  synthesis_temperature: modelKeys.temperature,
   persona_models: z.record(z.string(), z.string()).optional().describe("A model for each named persona."),
   models: z.array(z.string()).optional().describe("With two or more, everyone answers on each."),
   variants: z.int().optional().describe("From 0 to 20 rewrites of each persona, to see how robust the answers are."),
@@ -158,7 +162,7 @@ export function addPanelTools(server: McpServer, settings: ServerSettings): void
     input: {
       result_id: z.string(),
       questions: questionsKey,
-      vars: varsKey,
+      ...variableKeys,
       model: modelKeys.model,
       ...synthesisKeys,
       ...maxCostKey,

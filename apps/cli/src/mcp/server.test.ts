@@ -52,7 +52,9 @@ test("a panel is run, listed, fetched and extended in its own conversations", as
   expect(asked.map(({ messages }) => messages.slice(1).map(({ content }) => content))).toEqual(
     Array(2).fill(["How?", "By bus.", "And in winter?"]),
   );
-  expect((await call("extend_panel", { result_id, questions: ["At night?"] })).appended_round).toBe("extension-2");
+  expect((await call("extend_panel", { result_id, questions: ["{theme_0} at night?"] })).appended_round).toBe("extension-2");
+  expect(server.requests.findLast((request) => !isSynthesis(request)).prompt).toBe("The fare at night?");
+  expect((await call("run_panel", { ...poll, questions: ["Other?"], resume: result_id })).error).toMatch(/other questions/);
 
   expect(existsSync(path(`.synthpanel/results/${result_id}.pre-extend.json`))).toBe(true);
   expect(await call("list_panel_results")).toMatchObject([{ id: result_id, model: "gpt-4o-mini", question_count: 3 }]);
@@ -114,6 +116,14 @@ test("a prompt, a poll, an ensemble and variants", async () => {
     robustness_scores: [{ finding_value: "By bus.", overall_robustness: 0.5 }],
   });
   expect(varied.per_persona_robustness).toMatchObject([{ persona: "P1", k_variants: 2 }, { persona: "P2" }]);
+});
+
+test("arguments may come as JSON text or be empty, and braces can be sent", async () => {
+  const { call, server } = await connect();
+  const given = { personas: JSON.stringify(people(1)), temperature: "0.5", synthesis: "false", model: "" };
+  await call("run_quick_poll", { ...given, question: "Dear {name}", allow_unresolved: true });
+  await call("run_prompt", { prompt: "[1]" });
+  expect(server.requests).toMatchObject([{ prompt: "Dear {name}", body: { temperature: 0.5 } }, { prompt: "[1]" }]);
 });
 
 test("the three prompts steer the host to run_panel", async () => {

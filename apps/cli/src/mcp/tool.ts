@@ -19,9 +19,28 @@ export interface Tool<Shape extends z.ZodRawShape> {
   run(args: z.output<z.ZodObject<Shape>>, context: ServerContext): Promise<object>;
 }
 
-/** Clients written for Python send `null` for an argument that they leave out. */
-const withoutNulls = (args: unknown) =>
-  Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+/**
+ * What clients of Python servers get away with: `null` or "" for an argument that they leave out, and a list, mapping,
+ * number or switch that comes as JSON text.
+ */
+function tidied(args: unknown, input: z.ZodRawShape): object {
+  const entries = Object.entries(args ?? {}).flatMap(([key, value]) => {
+    const fits = (each: unknown) => Object.hasOwn(input, key) && z.safeParse(input[key]!, each).success;
+    if (value === null || (value === "" && fits(undefined))) return [];
+    if (typeof value !== "string") return [[key, value]];
+    const parsed = asJson(value);
+    return [[key, parsed !== undefined && typeof parsed !== "string" && fits(parsed) ? parsed : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function asJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 const reply = (value: object, isError: boolean): CallToolResult => ({
   content: [{ type: "text", text: JSON.stringify(value) }],
@@ -39,7 +58,7 @@ function refuseUnknown(args: object, known: string[]): void {
 
 /** Registers a tool whose result is JSON in a text block. */
 export function addTool<Shape extends z.ZodRawShape>(server: McpServer, name: string, tool: Tool<Shape>): void {
-  const inputSchema = z.preprocess(withoutNulls, z.looseObject<z.ZodRawShape>(tool.input));
+  const inputSchema = z.preprocess((args) => tidied(args, tool.input), z.looseObject<z.ZodRawShape>(tool.input));
   const config = { description: tool.description, inputSchema, annotations: EFFECTS[tool.effect] };
   server.registerTool(name, config, async (args, context) => {
     try {

@@ -8,7 +8,7 @@ const mappingSchema = z.record(z.string(), z.unknown());
 
 const followUpSchema = z.union([textSchema, z.object({ text: textSchema, condition: z.string().nullish() })]);
 
-const labelsAsTyped = z.array(z.string()).optional();
+const labelsAsTyped = z.array(z.union([z.string(), z.boolean()])).optional();
 
 const responseSchema = z.union([
   textSchema.transform((type) => ({ type })),

@@ -38,10 +38,11 @@ export async function readResultFile(path: string): Promise<StoredResult> {
   throw new InputError(`${path} is not a panel result. It should hold the JSON object that "panel run" prints.`);
 }
 
+export const hasPanelResult = (id: string, env?: Env): boolean => existsSync(resultFile(id, env));
+
 export async function getPanelResult(id: string, env?: Env): Promise<StoredResult & { id: string }> {
-  const path = resultFile(id, env);
-  if (!existsSync(path)) throw new InputError(`There is no panel result "${id}" in ${resultsFolder(env)}.`);
-  return { ...(await readResultFile(path)), id };
+  if (!hasPanelResult(id, env)) throw new InputError(`There is no panel result "${id}" in ${resultsFolder(env)}.`);
+  return { ...(await readResultFile(resultFile(id, env))), id };
 }
 
 /** The newest first. One that cannot be read is listed with its `error`. */

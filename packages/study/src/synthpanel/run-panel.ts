@@ -9,7 +9,7 @@ import { type RunOptions, type RunResult, runStudy } from "../run/run.ts";
 import { withRun } from "../run/saved.ts";
 import { extendRun } from "../saved/extend.ts";
 import { outcomeOf, type PanelOutcome, storedShape } from "./outputs.ts";
-import { getPanelResult, newResultId, resultRunFolder, saveBeforeExtension, saveResult } from "./results.ts";
+import { getPanelResult, hasPanelResult, newResultId, resultRunFolder, saveBeforeExtension, saveResult } from "./results.ts";
 import { toInstrument } from "./to-instrument.ts";
 import { type PanelContext, type PanelRequest, toStudy } from "./to-study.ts";
 
@@ -36,7 +36,20 @@ export async function preparePanelJob(
   const id = resume ?? newResultId();
   const folder = resultRunFolder(id, env);
   if (resume !== undefined && !isRunFolder(folder)) throw new InputError(`There is no run "${id}" to resume.`);
-  return { id, folder, env, ...(await toStudy(request, env)) };
+  const job = { id, folder, env, ...(await toStudy(request, env)) };
+  if (resume !== undefined) await checkResumes(job);
+  return job;
+}
+
+/** Other questions or personas under a result's id would take the place of the answers that it holds. */
+async function checkResumes({ id, context, env }: Place): Promise<void> {
+  // A run that was killed has no result yet.
+  if (!hasPanelResult(id, env)) return;
+  const before = (await getPanelResult(id, env)).context as PanelContext;
+  if (before.asked === context.asked) return;
+  throw new InputError(
+    `The result "${id}" is of other questions or personas. Resume it with its own, extend it, or start a new run.`,
+  );
 }
 
 async function saveOutcome({ id, context, env }: Place, { folder, summary }: RunResult): Promise<PanelOutcome> {
@@ -68,20 +81,20 @@ export interface ExtensionJob extends Place {
 /** The rest are accepted for synthpanel's sake. Another model would not be the one that had the conversation. */
 type ExtensionOptions = { env?: Env } & Pick<
   PanelRequest,
-  "vars" | "model" | "synthesis" | "synthesis_model" | "synthesis_prompt"
+  "vars" | "allow_unresolved" | "model" | "synthesis" | "synthesis_model" | "synthesis_prompt"
 >;
 
 export async function prepareExtension(
   id: string,
   questions: unknown,
-  { vars, env = process.env, ...wishes }: ExtensionOptions = {},
+  { vars, allow_unresolved: allowUnresolved, env = process.env, ...wishes }: ExtensionOptions = {},
 ): Promise<ExtensionJob> {
   const { context } = await getPanelResult(id, env);
   const folder = resultRunFolder(id, env);
   if (!context || !isRunFolder(folder)) {
     throw new InputError(`The result "${id}" has no stored conversations to go on with. Run the panel again.`);
   }
-  const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), { vars });
+  const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), { vars, allowUnresolved, extending: true });
   const items = instrument.rounds![0]!.items!.map(({ id: _, ...item }) => item);
   const own = context as PanelContext;
   const { model = own.model, synthesis, synthesis_model, synthesis_prompt } = wishes;

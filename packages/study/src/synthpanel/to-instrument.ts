@@ -9,6 +9,8 @@ export interface TranslationOptions {
   vars?: Variables;
   /** Sends a placeholder that has no value as it stands. */
   allowUnresolved?: boolean;
+  /** The questions extend a run, so they may quote its synthesis, and are checked when they join it. */
+  extending?: boolean;
   schema?: JsonSchema;
   extract?: JsonSchema;
   synthesis?: Instrument["synthesis"];
@@ -51,7 +53,7 @@ function toRoute(clause: RouteSpec): RouteSpec {
 }
 
 function translate(file: InstrumentFile, options: TranslationOptions): Translation {
-  const { vars = {}, synthesis, schema, extract } = options;
+  const { vars = {}, synthesis, schema, extract, extending = false } = options;
   const variables = { ...file.defaults, ...vars };
   const used = new Set<string>();
   const notes = new Set<string>();
@@ -64,7 +66,7 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
     const template = (text: string) =>
       questionTemplate(text, {
         variables,
-        isPiped: (key) => place > 0 && synthesis !== false && isFinding(key),
+        isPiped: (key) => (place > 0 || extending) && synthesis !== false && isFinding(key),
         isLiteral: (key) => options.allowUnresolved === true || (unasked && isFinding(key)),
         onUse: (key) => used.add(key),
       });
@@ -83,7 +85,7 @@ function translate(file: InstrumentFile, options: TranslationOptions): Translati
 
   for (const note of variableNotes(vars, variables, used)) notes.add(note);
   const instrument: Instrument = { memory: "full", ...(synthesis !== undefined && { synthesis }), rounds };
-  checkInstrument(instrument);
+  if (!extending) checkInstrument(instrument);
   return { instrument, promptTemplate: file.system_prompt_template ?? undefined, notes: [...notes] };
 }
 

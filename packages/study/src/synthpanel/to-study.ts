@@ -6,6 +6,7 @@ import { type SourceDocument, sourceOf } from "../file/document.ts";
 import { type Study, studyFrom } from "../file/study.ts";
 import { defaultModel, type ModelList, modelBlocks, modelList, modelResolver } from "./models.ts";
 import { runSchemas, schemaNamed } from "./named-schemas.ts";
+import { shortHash } from "./outputs.ts";
 import type { PersonaEntry } from "./persona-file.ts";
 import { toInstrument } from "./to-instrument.ts";
 import { toPanel } from "./to-panel.ts";
@@ -50,6 +51,8 @@ export interface PanelContext {
   model: string;
   /** The `provider:id` of each model as the user named it. */
   names: Record<string, string>;
+  /** A hash of the questions and of who is asked them. */
+  asked: string;
   notes: string[];
 }
 
@@ -124,5 +127,6 @@ export async function toStudy(request: PanelRequest, env: Env): Promise<{ study:
   };
   notes.push(...translated.notes, ...described.notes);
   const study = await studyFrom(sourceOf(spec, request.title));
-  return { study, context: { mode, model, names: Object.fromEntries(names), notes } };
+  const asked = shortHash([instrument.rounds, request.personas.map(({ name }) => name), variants || 0]);
+  return { study, context: { mode, model, names: Object.fromEntries(names), asked, notes } };
 }

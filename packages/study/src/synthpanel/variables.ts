@@ -58,7 +58,7 @@ export function questionTemplate(text: string, { variables, isPiped, isLiteral, 
 function unresolved(name: string, known: string[]): InputError {
   const guess = nearest(name, known);
   return new InputError(
-    `{${name}} has no value. ${guess ? `Is it "${guess}"? ` : ""}Supply the variable: --var ${name}=VALUE, or vars ` +
-      "in a tool call. With --allow-unresolved the braces are sent as they are.",
+    `{${name}} has no value. ${guess ? `Is it "${guess}"? ` : ""}Give --var ${name}=VALUE, or --allow-unresolved ` +
+      "to send the braces as they are. In a tool call, these are vars and allow_unresolved.",
   );
 }

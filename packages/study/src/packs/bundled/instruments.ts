@@ -32,12 +32,12 @@ export const bundledInstrumentPacks: Record<string, Record<string, unknown>> = O
       ask("When {problem} goes badly, what does that cost you?", "How often does it come to that?"),
       ask("What have you tried in order to fix it, and why was that not enough?"),
     ]),
+    step("probe_alternatives", "probe_pricing", [
+      ask("What do you rely on for {problem} today?", "What would it take to make you give that up?"),
+    ]),
     step("probe_pricing", "wrap_up", [
       ask("Suppose that something took care of {problem} for you. What monthly price would seem fair?"),
       ask("At what price would you refuse it, and at what price would you doubt that it works?"),
-    ]),
-    step("probe_alternatives", "probe_pricing", [
-      ask("What do you rely on for {problem} today?", "What would it take to make you give that up?"),
     ]),
     {
       name: "wrap_up",
