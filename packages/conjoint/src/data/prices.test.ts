@@ -19,6 +19,7 @@ test.each([
   ["50 cents | $1", false],
   ["$900 | $1.2k", false],
   ["10-20 | 30", false],
+  ["950 | #DIV/0!", false],
   ["low | high", false],
   ["1.2.3 | 4", false],
   ["900 kr | 1.250 kr", false],

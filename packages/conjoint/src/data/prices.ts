@@ -18,7 +18,8 @@ function priceIn(label: string): Price {
   if (text === "free") return { label, digits: "0", unit: "", sign: 1 };
   const digits = AMOUNT.exec(text)?.[0].replace(/['’ ]/g, "");
   const unit = text.replace(AMOUNT, "").replace(/[-−+ ]/g, "");
-  if (digits === undefined || /\d/.test(unit)) {
+  // A spreadsheet's #DIV/0! is no price of 0.
+  if (digits === undefined || /\d|^#/.test(unit)) {
     throw new InputError(`The price "${label}" is not one amount. Write prices such as 10, $10 or 9.99 a month.`);
   }
   return { label, digits, unit, sign: /^\D{0,4}[-−]\D?\d/.test(text) ? -1 : 1 };

@@ -46,9 +46,12 @@ export function estimateAmces(choices: Choices): Analysis & { tests: JointTest[]
       refusals.set(reason, [...(refusals.get(reason) ?? []), `${name} "${level}"`]);
     }
     const testable = contrasts[index]!.filter((contrast) => isIdentified(fit, contrast));
-    tests.push(jointTest("attribute", name, waldTest(fit, testable), fit.se));
+    if (levels.length > 1) tests.push(jointTest("attribute", name, waldTest(fit, testable), fit.se));
   }
   const warnings = [...refusals].map(([reason, levels]) => `The AMCE of ${levels.join(", ")} ${reason}`);
+  for (const { name, levels } of attributes) {
+    if (levels.length === 1) warnings.push(`Every profile has ${name} "${levels[0]}", so its effect is unknown.`);
+  }
   return { estimates, warnings, tests };
 }
 

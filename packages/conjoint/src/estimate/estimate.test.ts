@@ -84,6 +84,14 @@ describe("faults in the data", () => {
     expect(result.warnings.join()).toMatch(/cannot be told apart/);
   });
 
+  test("an attribute with one level has no test and no importance", () => {
+    const table = rows.map((row) => ({ ...row, colour: "red" }));
+    const result = analyzeConjoint(table, { ...columns, task: "task", attributes: ["brand", "colour"] });
+    expect(result.warnings).toContain('Every profile has colour "red", so its effect is unknown.');
+    expect(result.tests.map(({ term }) => term)).not.toContain("colour");
+    expect(find(result, "importance", "colour")).toBeUndefined();
+  });
+
   test("a reference that was never shown is replaced", () => {
     const result = amce(
       rows.filter((row) => row.brand !== "Aster"),

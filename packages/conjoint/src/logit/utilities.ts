@@ -39,7 +39,8 @@ export function partWorths(model: ChoiceModel): Analysis {
 /** Each attribute's range of utility as a share of all the ranges. There are none if a part-worth is unknown. */
 export function importance(model: ChoiceModel): Estimate[] {
   const { fit, attributes, price } = model;
-  const spans = attributes.map(({ name, size, reference }, term) => {
+  const spans = attributes.flatMap(({ name, size, reference }, term) => {
+    if (size === 1) return [];
     const worths = range(size).map((level) => contrastValue(fit, levelDifference(term, level, reference)));
     const [best, worst] = [Math.max(...worths), Math.min(...worths)];
     return { name, width: best - worst, contrast: levelDifference(term, worths.indexOf(best), worths.indexOf(worst)) };

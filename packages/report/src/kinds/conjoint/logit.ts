@@ -11,7 +11,11 @@ export function logitSections(analysis: ConjointAnalysis): Section[] {
   );
   const shares = pick(analysis, "market_share");
   const worths = pick(analysis, "part_worth");
-  const others = [...pick(analysis, "price_slope"), ...pick(analysis, "none_utility")];
+  const slopes = pick(analysis, "price_slope");
+  const others = [
+    ...slopes.map((row) => ({ ...row, term: `One unit of ${row.term}` })),
+    ...pick(analysis, "none_utility").map((row) => ({ ...row, term: "Choosing none" })),
+  ].map((row) => ({ ...row, quantity: "part_worth" }));
   const unit = analysis.logit?.price_unit;
   return [
     ...ifAny(importance, () => ({
@@ -22,7 +26,7 @@ export function logitSections(analysis: ConjointAnalysis): Section[] {
     ...ifAny(wtp, () => ({
       title: "Willingness to pay",
       note: `The rise in price that would just offset each level against its reference, in ${unit ?? "the units of the price"}.`,
-      blocks: [levelChart(wtp, { unit: "number", reference: 0, axis: `Equivalent change in ${others[0]!.term}` })],
+      blocks: [levelChart(wtp, { unit: "number", reference: 0, axis: `Equivalent change in ${slopes[0]!.term}` })],
     })),
     ...ifAny(shares, () => ({
       title: "Simulated shares",
@@ -31,7 +35,7 @@ export function logitSections(analysis: ConjointAnalysis): Section[] {
     })),
     ...ifAny([...worths, ...others], () => ({
       title: "Part-worths",
-      note: "Utilities from a conditional logit, with clustered errors. A price enters per unit.",
+      note: "Utilities from a conditional logit, with clustered errors.",
       detail: true,
       blocks: [
         levelChart(worths, { unit: "number", reference: 0, axis: "Utility" }),
