@@ -26,6 +26,23 @@ test("a saved result is counted over its declared options, and clustered", async
   ]);
 });
 
+test("each tag of a multiple choice has its own share, and a later round is counted too", async () => {
+  const server = await provider(({ text }) => (text.includes("P1") ? "Tea" : "Tea, Milk"));
+  const response_schema = { type: "tagged_themes", taxonomy: ["Tea", "Milk", "Gin"], multi: true };
+  const files = { "p.yaml": people(4), "i.yaml": { questions: [{ text: "Which?", response_schema }] } };
+  const { sondage, write } = scratch(files, server.env);
+  const run = await sondage(
+    "panel run --personas p.yaml --instrument i.yaml --model m --no-synthesis --output-format json",
+  );
+  write("out.json", run.stdout);
+  const [{ frequency_table, chi_squared }] = (await analysed(sondage, "out.json")).per_question;
+  expect([frequency_table.map(({ proportion }) => proportion), chi_squared]).toEqual([[1, 0.75, 0], undefined]);
+
+  const { result_id } = JSON.parse(run.stdout);
+  await sondage(`runs extend ${result_id} Why?`);
+  expect((await analysed(sondage, result_id)).question_count).toBe(2);
+});
+
 test("a persona who answers on two models counts once", async () => {
   const answer = ({ text }) => (Number(/P(\d+)/.exec(text)[1]) <= 20 ? "Tea" : "Coffee");
   const server = await provider((request) => (isSynthesis(request) ? undefined : answer(request)));

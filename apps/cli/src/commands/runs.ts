@@ -30,7 +30,7 @@ async function extend(
   flags: SpendingOptions & { items?: string },
   command: Command,
 ): Promise<void> {
-  const { extendRun, forecastExtension, readQuestions } = await import("@sondage/study");
+  const { extendRun, forecastExtension, readQuestions, updatePanelResult } = await import("@sondage/study");
   const { printRun, watchRun } = await import("../running.ts");
   const output = (await import("../output.ts")).outputFor(command);
   const questions = [...typed, ...(flags.items === undefined ? [] : await readQuestions(flags.items))];
@@ -38,7 +38,9 @@ async function extend(
     const forecast = await forecastExtension(path, questions, { batch: flags.batch });
     return output.result(forecast, (await import("@sondage/report")).forecastBlocks(forecast));
   }
-  printRun(output, await watchRun(output, { ...flags, out: path }, (options) => extendRun(path, questions, options)));
+  const result = await watchRun(output, { ...flags, out: path }, (options) => extendRun(path, questions, options));
+  await updatePanelResult(result);
+  printRun(output, result);
 }
 
 async function fork(path: string, out: string, _flags: object, command: Command): Promise<void> {

@@ -52,9 +52,13 @@ test("a panel is run, listed, fetched and extended in its own conversations", as
   expect(asked.map(({ messages }) => messages.slice(1).map(({ content }) => content))).toEqual(
     Array(2).fill(["How?", "By bus.", "And in winter?"]),
   );
-  expect((await call("extend_panel", { result_id, questions: ["{theme_0} at night?"] })).appended_round).toBe("extension-2");
+  expect((await call("extend_panel", { result_id, questions: ["{theme_0} at night?"] })).appended_round).toBe(
+    "extension-2",
+  );
   expect(server.requests.findLast((request) => !isSynthesis(request)).prompt).toBe("The fare at night?");
-  expect((await call("run_panel", { ...poll, questions: ["Other?"], resume: result_id })).error).toMatch(/other questions/);
+  expect((await call("run_panel", { ...poll, questions: ["Other?"], resume: result_id })).error).toMatch(
+    /other questions/,
+  );
 
   expect(existsSync(path(`.synthpanel/results/${result_id}.pre-extend.json`))).toBe(true);
   expect(await call("list_panel_results")).toMatchObject([{ id: result_id, model: "gpt-4o-mini", question_count: 3 }]);

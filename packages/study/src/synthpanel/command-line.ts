@@ -115,15 +115,16 @@ export function judgePanel({ common, lacksSynthesis }: PanelOutcome, { strict, f
 export function printedPanel(given: PanelOutcome, flags: PanelFlags, profile: Profile) {
   const { invalid: run_invalid } = judgePanel(given, flags);
   const outcome = run_invalid ? { ...given, run: { ...given.run, synthesis: null } } : given;
-  const { result_id, common, context, ensemble } = outcome;
+  const { result_id, common, context, ensemble, questions } = outcome;
+  const about = { ...common, questions, run_invalid, result_id };
   if (context.mode === "ensemble") {
-    return { outcome, message: "Ensemble complete", payload: { ...ensemble, ...common, run_invalid, result_id } };
+    return { outcome, message: "Ensemble complete", payload: { ...ensemble, ...about } };
   }
   const run = withoutRouting(outcome);
   const metadata = {
     ...run.metadata,
     ...(profile.name && { profile: profile.name, profile_hash: shortHash(profile) }),
   };
-  const payload = { ...run, metadata, ...common, parameters: parametersOf(flags, profile), run_invalid, result_id };
+  const payload = { ...run, metadata, parameters: parametersOf(flags, profile), ...about };
   return { outcome, message: "Panel complete", payload };
 }

@@ -1,15 +1,24 @@
 import { rmSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { InputError, isInputError } from "@sondage/core";
 import type { Env } from "@sondage/llm";
 import { sourceOf } from "../file/document.ts";
 import type { Study } from "../file/study.ts";
 import type { Question } from "../kind.ts";
+import { isPlainId } from "../packs/data-folder.ts";
 import { isRunFolder } from "../run/folder.ts";
 import { type RunOptions, type RunResult, runStudy } from "../run/run.ts";
 import { withRun } from "../run/saved.ts";
 import { extendRun } from "../saved/extend.ts";
 import { outcomeOf, type PanelOutcome, storedShape } from "./outputs.ts";
-import { getPanelResult, hasPanelResult, newResultId, resultRunFolder, saveBeforeExtension, saveResult } from "./results.ts";
+import {
+  getPanelResult,
+  hasPanelResult,
+  newResultId,
+  resultRunFolder,
+  saveBeforeExtension,
+  saveResult,
+} from "./results.ts";
 import { toInstrument } from "./to-instrument.ts";
 import { type PanelContext, type PanelRequest, toStudy } from "./to-study.ts";
 
@@ -94,7 +103,11 @@ export async function prepareExtension(
   if (!context || !isRunFolder(folder)) {
     throw new InputError(`The result "${id}" has no stored conversations to go on with. Run the panel again.`);
   }
-  const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), { vars, allowUnresolved, extending: true });
+  const { instrument } = await toInstrument(sourceOf({ questions }, "The questions"), {
+    vars,
+    allowUnresolved,
+    extending: true,
+  });
   const items = instrument.rounds![0]!.items!.map(({ id: _, ...item }) => item);
   const own = context as PanelContext;
   const { model = own.model, synthesis, synthesis_model, synthesis_prompt } = wishes;
@@ -103,11 +116,22 @@ export async function prepareExtension(
   return { id, folder, env, context: { ...own, notes: [...own.notes, ...notes] }, questions: items };
 }
 
+async function saveExtended(place: Place, result: RunResult): Promise<PanelOutcome> {
+  const { id, ...before } = await getPanelResult(place.id, place.env);
+  await saveBeforeExtension(id, before, place.env);
+  return saveOutcome(place, result);
+}
+
 /** Asks one more round, in each persona's own conversation. */
 export async function runExtension(job: ExtensionJob, options: Options = {}): Promise<PanelOutcome> {
-  const { id, folder, questions, env } = job;
-  const { id: _, ...before } = await getPanelResult(id, env);
-  const result = await extendRun(folder, questions, { ...options, env });
-  await saveBeforeExtension(id, before, env);
-  return saveOutcome(job, result);
+  return saveExtended(job, await extendRun(job.folder, job.questions, { ...options, env: job.env }));
+}
+
+/** If the run that was extended is a panel result's, brings that result's file up to date. */
+export async function updatePanelResult(result: RunResult, env: Env = process.env): Promise<void> {
+  const { folder } = result;
+  const id = basename(folder, ".run");
+  if (!isPlainId(id) || resolve(folder) !== resolve(resultRunFolder(id, env)) || !hasPanelResult(id, env)) return;
+  const { context } = await getPanelResult(id, env);
+  await saveExtended({ id, folder, env, context: context as PanelContext }, result);
 }

@@ -15,7 +15,7 @@ export function isClosed({ options, answers }: QuestionRecords): boolean {
 
 /** Each category's share and Wilson interval. A persona counts once, on however many models it answered. */
 function frequencies(question: QuestionRecords, modelWeights: Record<string, number> | undefined) {
-  const { answers, options = [] } = question;
+  const { answers, options = [], multiple } = question;
   const byModel = groupBy(answers, ({ model }) => model);
   const units = new Map([...groupBy(answers, ({ unit }) => unit).keys()].map((unit, code) => [unit, code]));
   const design = sampleDesign(answers.length, {
@@ -25,15 +25,16 @@ function frequencies(question: QuestionRecords, modelWeights: Record<string, num
   const counts = groupBy(answers, ({ category }) => category);
   const commonestFirst = [...counts].sort(([, a], [, b]) => b.length - a.length).map(([category]) => category);
   const closed = isClosed(question);
-  return [...new Set([...options, ...commonestFirst])].map((category) => {
-    const count = counts.get(category)?.length ?? 0;
-    if (!closed) return { category, count, proportion: count / answers.length, ci_lower: null, ci_upper: null };
-    const share = shareEstimate(
-      weightedMean(
-        design,
-        answers.map((answer) => Number(answer.category === category)),
-      ),
-    );
+  const names = (answer: string, category: string) =>
+    multiple ? `; ${answer}; `.includes(`; ${category}; `) : answer === category;
+  return [...new Set([...options, ...(multiple ? [] : commonestFirst)])].map((category) => {
+    if (!closed) {
+      const count = counts.get(category)!.length;
+      return { category, count, proportion: count / answers.length, ci_lower: null, ci_upper: null };
+    }
+    const named = answers.map((answer) => Number(names(answer.category, category)));
+    const share = shareEstimate(weightedMean(design, named));
+    const count = named.filter(Boolean).length;
     return { category, count, proportion: share.estimate, ci_lower: share.ci_low, ci_upper: share.ci_high };
   });
 }
@@ -81,7 +82,7 @@ export function analyseQuestion(
   const frequency_table = n > 0 ? frequencies(question, modelWeights) : [];
   const things = frequency_table.map(({ category }) => category);
   const ranking = rankings(question);
-  const chosen = !ranking && isClosed(question) && things.length > 1;
+  const chosen = !ranking && !question.multiple && isClosed(question) && things.length > 1;
   // A choice ranks one thing first, and ties the rest.
   const order = chosen
     ? { things, ranks: answers.map(({ category }) => things.map((thing) => Number(thing !== category))) }

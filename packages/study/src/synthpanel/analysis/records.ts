@@ -31,7 +31,15 @@ const resultSchema = z.object({
   rounds: z.array(z.object({ results: panelistsSchema.optional() })).optional(),
   per_model_results: z.record(z.string(), panelistsSchema).optional(),
   blend: z.object({ weights: z.record(z.string(), z.number()) }).optional(),
-  questions: z.array(z.object({ id: z.string().optional(), options: z.array(z.string()).optional() })).catch([]),
+  questions: z
+    .array(
+      z.object({
+        id: z.string().optional(),
+        options: z.array(z.string()).optional(),
+        multiple: z.boolean().optional(),
+      }),
+    )
+    .catch([]),
 });
 
 type Result = z.infer<typeof resultSchema>;
@@ -54,6 +62,8 @@ export interface QuestionRecords {
   text: string;
   /** As declared, where the result says. */
   options: string[] | undefined;
+  /** An answer may name several options. */
+  multiple: boolean;
   answers: AnswerRecord[];
 }
 
@@ -102,7 +112,7 @@ export function recordsIn(stored: unknown, source: string) {
   );
 
   const questions = byItem.map(([item, own]): QuestionRecords => {
-    const options = result.questions[declared.indexOf(item)]?.options;
+    const { options, multiple = false } = result.questions[declared.indexOf(item)] ?? {};
     const spelt = new Map<string, string>();
     const answers = own
       .filter(({ value }) => value !== null)
@@ -111,7 +121,7 @@ export function recordsIn(stored: unknown, source: string) {
         if (!spelt.has(spelling(given))) spelt.set(spelling(given), given);
         return { ...entry, category: options ? given : spelt.get(spelling(given))! };
       });
-    return { text: own[0]!.question, options, answers };
+    return { text: own[0]!.question, options, multiple, answers };
   });
   const models = [...new Set(entries.map(({ model }) => model))];
   const personas = new Set(entries.map(({ persona }) => persona)).size;

@@ -85,4 +85,6 @@ export interface AskedQuestion {
   round: string;
   follow_up: boolean;
   options?: string[];
+  /** An answer may name several of the options, joined by semicolons. */
+  multiple?: true;
 }

@@ -47,7 +47,13 @@ function askedItems(plan: SurveyPlan, steps: RoundResult[]): Map<string, AskedIt
     const quoted = steps.slice(0, place).findLast(({ synthesis }) => synthesis)?.synthesis ?? null;
     const quote = (placeholder: string, name: string) => (isFinding(name) && findingIn(quoted, name)) || placeholder;
     return byRound.get(round)!.map(({ id, text, shape, follows, options }) => ({
-      ...{ id, round, text: text.replace(/\{(\w+)\}/g, quote), options: shape === "single" ? options : undefined },
+      ...{
+        id,
+        round,
+        text: text.replace(/\{(\w+)\}/g, quote),
+        options: shape === "single" || shape === "multiple" ? options : undefined,
+      },
+      ...(shape === "multiple" && { multiple: true as const }),
       ...{ structured: shape === "object", extracts: extracting.has(id), follow_up: follows !== undefined },
     }));
   });
