@@ -30,12 +30,14 @@ function bucket({ perSecond, burst = perSecond, resource = "requests", headers =
  */
 export function simulate(server, seed) {
   const { calls = 2000, medianMs = 300, jitterMs = 4, errorShare = 0, slots = MAX_CONCURRENT, limit } = server;
+  const { resource = "requests", counted = 1 } = limit ?? {};
   const random = randomFor(["simulate", seed]);
   const lane = new Lane("model", RETRY_DELAY_MS);
   const draw = limit ? bucket(limit) : () => ({});
   const freeAt = Array(slots).fill(server.loadMs ?? 0);
   const agenda = new Map();
-  const result = { answered: 0, refused: 0, mostInFlight: 0, tokens: 0 };
+  const result = { answered: 0, refused: 0, mostInFlight: 0 };
+  let drawn = 0;
   let now = 0;
   let connections = 0;
 
@@ -49,7 +51,8 @@ export function simulate(server, seed) {
     if (fault) return respond({ fault, allowances });
     const slot = freeAt.indexOf(Math.min(...freeAt));
     freeAt[slot] = Math.max(now, freeAt[slot]) + medianMs * Math.exp(SIGMA * normalDraw(random));
-    const answer = { finish: "stop", usage: { input_tokens: need.input_tokens * (limit?.counted ?? 1) } };
+    const usage = { input_tokens: counted * need.input_tokens, output_tokens: counted * need.output_tokens };
+    const answer = { finish: "stop", usage };
     const outcome = random() < errorShare ? { fault: { kind: "server" } } : { answer };
     after(freeAt[slot] - now, () => respond({ ...outcome, allowances }));
   }
@@ -73,9 +76,11 @@ export function simulate(server, seed) {
   }
 
   for (let call = 0; call < calls; call++) {
-    const tokens = Math.round(200 + 400 * random());
-    result.tokens += tokens;
-    ask({ requests: 1, tokens, input_tokens: tokens - 20, output_tokens: 20 }, 0);
+    const input_tokens = Math.round(180 + 400 * random());
+    const output_tokens = server.outputLimit ?? 20;
+    const need = { requests: 1, tokens: input_tokens + output_tokens, input_tokens, output_tokens };
+    drawn += counted * need[resource];
+    ask(need, 0);
   }
   for (; result.answered < calls && !lane.health.down; now++) {
     for (const act of agenda.get(now) ?? []) act();
@@ -85,7 +90,7 @@ export function simulate(server, seed) {
   }
 
   const meanMs = medianMs * Math.exp(SIGMA ** 2 / 2);
-  const needed = (limit?.resource === "tokens" ? result.tokens * (limit.counted ?? 1) : calls) / (1 - errorShare);
+  const needed = drawn / (1 - errorShare);
   const allowedMs = limit ? (1000 * (needed - (limit.burst ?? limit.perSecond))) / limit.perSecond + meanMs : 0;
   return { ...result, timesIdeal: now / Math.max(allowedMs, (calls * meanMs) / slots) };
 }

@@ -23,6 +23,8 @@ test.each([
   { limit: { perSecond: 3000, burst: 180_000, resource: "tokens", counted: 0.3 }, calls: 3000, medianMs: 800 },
   { limit: { perSecond: 3000, burst: 180_000, resource: "tokens", counted: 1.3 }, calls: 1000, medianMs: 800 },
   { limit: { perSecond: 100 }, connectMs: 200 },
+  // Room for reasoning that goes unused.
+  { limit: { perSecond: 167, burst: 10_000, resource: "output_tokens", counted: 0.005 }, outputLimit: 2100 },
 ])("a stated allowance is used up and seldom passed: %j", (server) => {
   const { timesIdeal, refused } = pace(server);
   expect(timesIdeal).toBeLessThanOrEqual(1.15);

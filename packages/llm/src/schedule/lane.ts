@@ -1,11 +1,9 @@
 import type { Answer, Delivery, Fault, Resource } from "../wire/transport.ts";
 import { Health } from "./health.ts";
 import { Meter } from "./meter.ts";
+import { type Need, Reckoning } from "./reckoning.ts";
 import { Throttle } from "./throttle.ts";
 import { ConcurrencyWindow } from "./window.ts";
-
-/** What a call draws from each allowance. */
-export type Need = Record<Resource, number>;
 
 export interface Applicant {
   need: Need;
@@ -53,8 +51,7 @@ export class Lane {
   private readonly throttle = new Throttle();
   private readonly meters = new Map<Resource, Meter>();
   private readonly drawn: Need = { requests: 0, tokens: 0, input_tokens: 0, output_tokens: 0 };
-  /** The input tokens of the calls that were answered, by our reckoning and by the provider's. */
-  private readonly input = { reckoned: 1, counted: 1 };
+  private readonly reckoning = new Reckoning();
   private pausedUntil = 0;
   private slowestMs = 0;
   private longestInput = 1;
@@ -87,10 +84,9 @@ export class Lane {
     return wait;
   }
 
-  /** A provider may count more than we do: its tokeniser differs, and it adds a schema and instructions of its own. */
+  /** Anthropic, which alone states an allowance for output, counts only the tokens that a call uses. */
   private drawsOf(need: Need): Need {
-    const more = need.input_tokens * (this.input.counted / this.input.reckoned - 1);
-    return more > 0 ? { ...need, tokens: need.tokens + more, input_tokens: need.input_tokens + more } : need;
+    return this.reckoning.draws(need, this.meters.has("output_tokens"));
   }
 
   private room(now: number): number {
@@ -171,8 +167,7 @@ export class Lane {
 
   private answered({ need, inFlight, at, probe }: Ticket, { usage }: Answer, now: number): void {
     const latencyMs = now - at;
-    this.input.reckoned += need.input_tokens;
-    this.input.counted += usage.input_tokens ?? need.input_tokens;
+    this.reckoning.answered(need, usage);
     this.answeredAsOf = Math.max(this.answeredAsOf, at);
     this.trouble = undefined;
     this.health.answered();

@@ -74,7 +74,11 @@ export class Meter {
     const expected = this.levelNow(now);
     this.latest = call.at;
     this.resetAt = now + (reset_ms ?? 1000);
-    this.capacity = Math.max(this.capacity, remaining + call.amount);
+    this.capacity = Math.max(
+      this.capacity,
+      remaining,
+      Math.min(limit ?? Number.POSITIVE_INFINITY, remaining + call.amount),
+    );
     if (limit !== undefined) {
       this.fastest = reset_ms && remaining < limit ? (limit - remaining) / reset_ms : Number.POSITIVE_INFINITY;
       this.stated = limit / MINUTE_MS;
