@@ -10,6 +10,7 @@ test.each([
   ["Free | $.99 a month | $5 a month", [0, 0.99, 5], "$ a month"],
   ["4.5E+00 | 1.125E+00", [4.5, 1.125], ""],
   ["-$5 | $0 | +$5", [-5, 0, 5], "$"],
+  ["9.990 | 14.990", [9.99, 14.99], ""],
   ["$3.499 | $3.999", [3.499, 3.999], "$"],
 ])("reads the prices %s", (labels, amounts, unit) => {
   expect(parsePrices(labels.split(" | "))).toMatchObject({ amounts, unit });

@@ -44,10 +44,10 @@ function markAmong(price: Price, all: Price[], decimalComma: boolean): string {
   const shown = [...new Set(all.flatMap(({ digits }) => markOf(digits) ?? []))];
   if (shown.length > 0) return shown.length === 1 ? shown[0]! : refuse(price);
   const mark = decimalComma ? "," : ".";
-  // "1.200" is more likely twelve hundred than one and a fifth beside "900" or "1.500", or in euros.
+  // "1.200 kr" is more likely twelve hundred than one and a fifth beside "900 kr" or "1.500 kr", as is "1.299 €".
   const looksLarge =
     all.some(({ digits }) => /^\d{3}$/.test(digits)) ||
-    all.every(({ digits }) => !DOUBTFUL.test(digits) || digits.endsWith("0")) ||
+    (price.unit !== "" && all.every(({ digits }) => !DOUBTFUL.test(digits) || digits.endsWith("0"))) ||
     (!decimalComma && /€|eur/.test(price.unit));
   return price.digits.includes(mark) && looksLarge ? refuse(price) : mark;
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { checkSource, type SourceDocument } from "../file/document.ts";
 
 /** Any further key is kept, for a prompt template to use. */
-export const personaSchema = z.looseObject({
+const personaSchema = z.looseObject({
   name: textSchema.nullish(),
   model: textSchema.nullish(),
   llm_overrides: overridesSchema.nullish(),
