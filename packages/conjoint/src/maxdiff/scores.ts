@@ -8,6 +8,8 @@ import { deltaIntervals, softmaxIntervals } from "../estimate/delta.ts";
 import { levelMeans } from "../estimate/marginal-means.ts";
 import { readGroups, withinGroups } from "../estimate/subgroups.ts";
 
+const UNPICKED = "Rows that were not picked need a 0.";
+
 /** How to read a long table, which has one row for each item shown. The strings name columns. */
 export interface MaxDiffOptions extends SampleOptions {
   item: string;
@@ -35,7 +37,7 @@ export function maxDiffScores(data: Data, options: MaxDiffOptions): Analysis {
   const items = category(table, options.item, outcome);
   if (items.size < 2 || items.size > MAX_LEVELS) {
     throw new InputError(
-      `Column "${options.item}" has ${items.size} items with an answer. Scores need from 2 to ${MAX_LEVELS}.`,
+      `Column "${options.item}" has ${items.size} items with an answer. Scores need from 2 to ${MAX_LEVELS}.${items.size < 2 ? ` ${UNPICKED}` : ""}`,
     );
   }
   const sample = readSample(
@@ -50,7 +52,7 @@ export function maxDiffScores(data: Data, options: MaxDiffOptions): Analysis {
       warnings:
         lost > 0
           ? [
-              `Left out ${lost} of ${table.length} rows, which lack an item, an answer or a positive weight. Rows that were not picked need a 0.`,
+              `Left out ${lost} of ${table.length} rows, which lack an item, an answer or a positive weight. ${UNPICKED}`,
             ]
           : [],
     },
