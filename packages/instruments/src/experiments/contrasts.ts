@@ -4,15 +4,17 @@ import {
   type Linearised,
   levelDifference,
   linearContrasts,
-  meanEstimate,
   regress,
   rowsByLevel,
   sampleDesign,
-  shareEstimate,
   tInterval,
   tPValue,
+  unanimityAllowance,
   weightedMean,
 } from "@sondage/stats";
+import type { Measure } from "../items/item-type.ts";
+import type { Question } from "../plan/types.ts";
+import { estimateOf, scaleEnds } from "../summary/on-scale.ts";
 import { type Spread, stimulusClusters, type Trial, twoWay } from "./trial.ts";
 
 /** A difference, before its interval. What cannot be computed is `NaN`. */
@@ -31,18 +33,27 @@ export interface LevelResult {
 }
 
 /** For each factor and level, an outcome's mean and the effect on it. `NaN` leaves an answer out. */
-export function levelResults(trial: Trial, outcome: Float64Array, kind: "share" | "mean"): LevelResult[][] {
+export function levelResults(
+  trial: Trial,
+  outcome: Float64Array,
+  measure: Measure,
+  question: Question,
+): LevelResult[][] {
   const means = levelMeans(trial, outcome);
   const differences = levelDifferences(trial, outcome);
   const sampled = trial.stimuli.some((code) => code >= 0);
   const clustering = sampled ? ", clustered by persona and stimulus" : "";
+  const allowanceOf = (mean: Linearised): number => {
+    if (measure.kind === "share") return extremeShareAllowance(mean);
+    return scaleEnds(measure, question) ? unanimityAllowance(mean) || 0 : 0;
+  };
   return means.map((levels) =>
     levels.map((mean, level) => {
-      const fields = kind === "share" ? shareEstimate(mean) : meanEstimate(mean);
+      const fields = estimateOf(mean, measure, question);
       const result = { mean: { ...fields, method: fields.method + clustering }, effect: null };
       if (level === 0) return result;
       const difference = differences.shift()!;
-      const allowance = kind === "share" ? extremeShareAllowance(mean) + extremeShareAllowance(levels[0]!) : 0;
+      const allowance = allowanceOf(mean) + allowanceOf(levels[0]!);
       const n = new Set([...mean.clusters, ...levels[0]!.clusters]).size;
       return { ...result, effect: { ...difference, allowance, n, method: `cr2${clustering}` } };
     }),

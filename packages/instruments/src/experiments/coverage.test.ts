@@ -2,6 +2,7 @@ import { normalDraw, range } from "@sondage/core";
 import { test } from "vitest";
 import { coverage } from "../../../../test/coverage.ts";
 import { answer, effectsOf, pricesOf, vignettes } from "../../test/experiments.ts";
+import { summarise } from "../index.ts";
 
 const find = ({ estimates }, quantity, group) =>
   estimates.find((row) => row.quantity === quantity && row.group === group);
@@ -82,5 +83,21 @@ test("Van Westendorp's optimal price", () => {
       return multiples.map(([part, multiple]) => answer(i, { item_id: `p.${part}`, score: value * multiple }));
     });
     return { price: [pricesOf(rows, instrument).estimates.find((row) => row.level === "optimal"), 20] };
+  });
+});
+
+test("a scale on which nearly everyone gives one answer", () => {
+  const instrument = { items: [{ id: "q", type: "likert", wordings: { a: "Good?", b: "Fine?" } }] };
+  coverage((random) => {
+    // All agree under the first wording. Under the second, one in twenty is a point lower.
+    const rows = range(80).map((i) =>
+      answer(i, { score: 4 - Number(i % 2 === 1 && random() < 0.05), assignment: { arm: "ab"[i % 2] } }),
+    );
+    const analysis = effectsOf(rows, instrument);
+    return {
+      mean: [summarise(rows, instrument).estimates.at(-1), 3.975],
+      arm: [find(analysis, "arm_mean", "arm=b"), 3.95],
+      effect: [find(analysis, "mean_effect", "arm=b"), -0.05],
+    };
   });
 });

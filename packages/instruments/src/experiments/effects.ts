@@ -72,7 +72,7 @@ function outcomeEstimates(
       const base = baseOf(measure, question);
       const weights = base ? trial.weights.map((weight, row) => weight * base(members[row]!.answer)) : trial.weights;
       const outcome = Float64Array.from(members, ({ answer }) => measure.of(answer) ?? Number.NaN);
-      return levelResults({ ...trial, weights }, outcome, measure.kind);
+      return levelResults({ ...trial, weights }, outcome, measure, question);
     });
   }
 

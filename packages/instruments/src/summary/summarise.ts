@@ -1,10 +1,10 @@
 import { type Analysis, type Counts, type Estimate, grouping, type Panel } from "@sondage/core";
-import { meanEstimate, shareEstimate, weightedQuantiles } from "@sondage/stats";
+import { weightedQuantiles } from "@sondage/stats";
 import type { Response } from "../response.ts";
 import type { Instrument } from "../spec/instrument.ts";
 import { collectAnswers, type ItemAnswers, labelsOf, type SurveyAnswers, type ValidAnswer } from "./answers.ts";
 import { blendFactors, meanOver } from "./domain.ts";
-import { baseOf } from "./on-scale.ts";
+import { baseOf, estimateOf } from "./on-scale.ts";
 import { type Breakdown, breakdownsOf, splitsOf, subgroupsOf } from "./subgroups.ts";
 import { answerWarnings } from "./warnings.ts";
 
@@ -47,9 +47,9 @@ function itemEstimates(own: ItemAnswers, answers: SurveyAnswers, breakdowns: Bre
     const mean = meanOver(valid, answers);
     const given = valid.map((each) => each.answer);
     const means = measures.map((measure): Estimate => {
-      const { quantity, level, part, kind, of } = measure;
+      const { quantity, level, part, of } = measure;
       const linearised = mean((_, index) => of(given[index]!), baseOf(measure, own.question));
-      const fields = kind === "share" ? shareEstimate(linearised) : meanEstimate(linearised);
+      const fields = estimateOf(linearised, measure, own.question);
       return { quantity, term: part ? `${id}.${part}` : id, level, ...grouping(by), ...fields };
     });
     if (type.shape !== "number") return means;

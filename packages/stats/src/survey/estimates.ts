@@ -25,6 +25,24 @@ export function meanEstimate(mean: Linearised): EstimateFields {
   return { ...tFields(mean), n_eff: tidy(mean.kish) };
 }
 
+/** With this many units a point away from the rest, a scale's own variance can be relied on. */
+const ENOUGH_DISSENT = 10;
+
+/**
+ * Units that nearly all give one point of a scale show too little variance, and none if they all do. This is what up
+ * to three more units, each a point away, would add (the rule of three). It is 0 once the answers vary enough.
+ */
+export function unanimityAllowance({ intervalVariance, kish }: Linearised): number {
+  return (3 * Math.max(0, 1 - (intervalVariance * kish ** 2) / ENOUGH_DISSENT)) / kish ** 2;
+}
+
+/** The mean of a scale from `low` to `high` in steps of 1. Its interval stays on the scale, and always has some width. */
+export function scaleMeanEstimate(mean: Linearised, [low, high]: readonly [number, number]): EstimateFields {
+  const fields = meanEstimate({ ...mean, intervalVariance: mean.intervalVariance + unanimityAllowance(mean) });
+  if (fields.ci_low === null || fields.ci_high === null) return fields;
+  return { ...fields, ci_low: Math.max(low, fields.ci_low), ci_high: Math.min(high, fields.ci_high) };
+}
+
 /** Wilson's 95% score interval for a share of `size` independent answers. */
 export function wilsonInterval(share: number, size: number): Pick<Interval, "ci_low" | "ci_high"> {
   const pull = Z ** 2 / size;
