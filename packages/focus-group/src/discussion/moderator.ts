@@ -1,4 +1,4 @@
-import { countWords, terms } from "@sondage/coding";
+import { countWords, sentences, terms } from "@sondage/coding";
 import { askUsable, type Hint, type Outcome } from "@sondage/core";
 import type { GuideEntry } from "../guide.ts";
 import { isContribution, type Turn } from "../transcript.ts";
@@ -7,6 +7,9 @@ import { demoProbe, demoSummary } from "./demo.ts";
 import { parseSpeech } from "./parse.ts";
 import { addTurn, currentRound, nextKey, type Room, roundTurns } from "./room.ts";
 
+const QUESTION = /[?？؟]/;
+/** Lines after the question are a note to the researcher, or an answer made up for the participant. */
+const AFTERTHOUGHT = /(?<=[?？؟]) *\r?\n.*/s;
 const QUIET_ROUNDS = 2;
 const LONGEST_PROBE_WORDS = 60;
 
@@ -58,12 +61,16 @@ export async function probe(room: Room): Promise<Turn | undefined> {
   const outcome = await askModerator(room, "probe", task, (simulator) => demoProbe(simulator, heard));
   if (outcome.status !== "valid") return unusableProbe(room);
   if (outcome.value === null) return undefined;
-  const named = firstNamed(outcome.value, names);
-  const asksSomething = named !== undefined || /[?？؟]/.test(outcome.value);
+  const text = outcome.value.replace(AFTERTHOUGHT, "");
+  const named = firstNamed(text, names);
+  // "Ann: …" carries the transcript on in her voice, unless a question follows at once.
+  const isInTheirVoice = named !== undefined && text.replaceAll("*", "").startsWith(`${named}:`);
+  const asksSomething = isInTheirVoice
+    ? QUESTION.test(sentences(text)[0]!)
+    : named !== undefined || QUESTION.test(text);
   // Anything but a short question is a speech, and would put the moderator's own views into the room.
-  if (!asksSomething || countWords(outcome.value) > LONGEST_PROBE_WORDS) return unusableProbe(room);
-  const addressed = named ?? heard.at(-1)!.speaker;
-  return addTurn(room, { kind: "probe", text: outcome.value, addressed }, outcome.reply);
+  if (!asksSomething || countWords(text) > LONGEST_PROBE_WORDS) return unusableProbe(room);
+  return addTurn(room, { kind: "probe", text, addressed: named ?? heard.at(-1)!.speaker }, outcome.reply);
 }
 
 /** Invites the least heard of those who had no turn on the last two questions, or on this one if it met silence. */

@@ -4,10 +4,20 @@ import { MODERATOR } from "../transcript.ts";
 
 const PASS = /^[\s*"'([]*pass[\s*"')\].!]*$/i;
 
-/** What was said, less the speaker's own label; `null` for silence. Nothing else is ever trimmed from speech. */
-export function parseSpeech(text: string, reply: Reply, speaker = MODERATOR): Parsed<string | null> {
+/**
+ * What was said, less the speaker's own label; `null` for silence. Nothing else is ever trimmed from speech. A reply
+ * that opens with the label of one of the `others` is not this speaker's.
+ */
+export function parseSpeech(
+  text: string,
+  reply: Reply,
+  speaker = MODERATOR,
+  others: string[] = [],
+): Parsed<string | null> {
   if (reply.finish === "length") return { problem: "Say it in at most three short sentences." };
   const label = /^\*{0,2}([^:*\n]{1,80})\*{0,2}:\*{0,2}/.exec(text.trim());
+  if (label && others.map(fold).includes(fold(label[1]!)))
+    return { problem: `You are ${speaker}. Answer as yourself.` };
   const said = text
     .trim()
     .slice(label && fold(label[1]!) === fold(speaker) ? label[0].length : 0)

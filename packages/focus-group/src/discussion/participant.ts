@@ -3,7 +3,7 @@ import { askUsable, type Key, type Outcome, type Simulator } from "@sondage/core
 import { z } from "zod";
 import { threeWordRuns } from "../analysis/language.ts";
 import type { Participant } from "../seating.ts";
-import { isContribution, isSpoken, type Turn } from "../transcript.ts";
+import { isContribution, isSpoken, MODERATOR, type Turn } from "../transcript.ts";
 import { asHeard, participantMessages, REPLY_TOKENS } from "./context.ts";
 import { demoSpeech } from "./demo.ts";
 import { parseRating, parseSpeech } from "./parse.ts";
@@ -22,17 +22,22 @@ const ratingSchema = replySchema({ rating: z.number() });
 
 /** Who they are and what was asked come again at the end, or small models take on the last speaker's life. */
 function speakingTask(room: Room, { name, persona }: Participant): string {
+  const [who, question] = [persona.text.replaceAll("\n", "; "), openQuestion(room)].map((text) =>
+    firstTokens(asHeard(room, text), RECAP_TOKENS),
+  );
+  const asking = (task: string) => room.say("speak", { name, persona: who!, question: question!, task });
+  // A probe asks for more on a point, so it must not come with a warning off that point.
+  const { kind, addressed } = room.turns.at(-1)!;
+  if (kind === "probe" && addressed === name) return asking(room.say("speak_further"));
   const own = room.turns.filter((turn) => turn.speaker === name && isSpoken(turn)).slice(-REMINDED_TURNS);
   const points = own.map((turn) => firstTokens(sentences(asHeard(room, turn.text))[0] ?? "", REMINDER_TOKENS));
   const reminder = points.length > 0 ? [room.say("already_said", { points: points.join(" / ") })] : [];
-  const [who, question] = [persona.text, openQuestion(room)].map((text) =>
-    firstTokens(asHeard(room, text), RECAP_TOKENS),
-  );
-  return [...reminder, room.say("speak", { name, persona: who!, question: question! })].join("\n");
+  return [...reminder, asking(room.say("speak_anew"))].join("\n");
 }
 
 function askToSpeak(room: Room, participant: Participant, key: Key): Promise<Outcome<string | null>> {
   const { name, persona } = participant;
+  const others = [MODERATOR, ...room.group.participants.map((each) => each.name)].filter((each) => each !== name);
   const messages = participantMessages(room, participant, speakingTask(room, participant));
   return askUsable(
     room.runner,
@@ -42,7 +47,7 @@ function askToSpeak(room: Room, participant: Participant, key: Key): Promise<Out
       request: { kind: "chat", messages, max_tokens: REPLY_TOKENS },
       hint: { persona, reply: (simulator) => demoSpeech(simulator, room, name) },
     },
-    (text, reply) => parseSpeech(text, reply, name),
+    (text, reply) => parseSpeech(text, reply, name, others),
   );
 }
 

@@ -55,6 +55,15 @@ test("a cut-off reply is asked for again; one that stays unusable is recorded, a
   expect(result.groups[0].status).toBe("valid");
 });
 
+test("a reply in someone else's name is asked for again, and never counts as the speaker's", async () => {
+  const speak = ({ name, key }) => (name === "P1" && key.at(-1) === 2 ? "I walk." : "Moderator: Tell us more?");
+  const { said } = await hold({ flow, replies: 2 }, { speak });
+  expect(said).toMatchObject([
+    { status: "valid", text: "I walk." },
+    { status: "invalid", text: "", response_text: "Moderator: Tell us more?" },
+  ]);
+});
+
 test("a copy of an earlier turn is asked for again, out of earshot", async () => {
   const speech = range(25)
     .map((i) => `word${i}`)

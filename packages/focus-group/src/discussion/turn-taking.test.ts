@@ -88,8 +88,18 @@ test("probes go to the person named, within their bound, and can be declined", a
   const spec = { flow: "round_robin", probes: 2 };
   const probed = await hold(spec, { probe: "P2, why do you differ from P1?" });
   expect(probed.speakers).toEqual(["P1", "P2", "P3", "P2", "P2"]);
+  expect(callsTo(probed.runner, "speak").at(-1).prompt).toMatch(/Explain what you said before/);
+  expect(callsTo(probed.runner, "speak").at(-1).prompt).not.toMatch(/do not say it again/);
+  const { turns } = await hold(spec, { probe: "P1: Why is that? \n\nP1: Because." });
+  expect(turns[5]).toMatchObject({ kind: "probe", text: "P1: Why is that?", addressed: "P1" });
   expect(callsTo((await hold(spec, { probe: "PASS" })).runner, "probe")).toHaveLength(1);
-  for (const speech of ["I love trams.", "PASS\n\nModerator: P1, why?", `P1: ${"I love trams. ".repeat(30)} Why?`]) {
+  for (const speech of [
+    "I love trams.",
+    "P1: I love trams.",
+    "P1: I love trams. Why not?",
+    "PASS\n\nModerator: P1, why?",
+    `P1: ${"I love trams. ".repeat(30)} Why?`,
+  ]) {
     expect((await hold(spec, { probe: speech })).speakers).toHaveLength(3);
   }
 });
