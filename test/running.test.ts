@@ -50,6 +50,7 @@ test("a rerun is free, an edit pays for one item, and --offline needs no server"
   expect(server.requests).toHaveLength(18);
   spec.instrument.items[1].text = "Reworded.";
   write("study.json", spec);
+  expect((await run("--dry-run")).summary).toMatchObject({ calls: 6, replayed: 12, max_calls: 18 });
   await run();
   expect(server.requests.slice(18).map(({ text }) => text.includes("Reworded."))).toEqual(Array(6).fill(true));
   const before = rows();

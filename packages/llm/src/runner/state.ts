@@ -53,7 +53,7 @@ export class RunState {
     const { cap, spent } = this.budget!;
     const message =
       `The spending cap of ${money(cap)} cannot cover another call: ${money(spent)} is spent or set aside, and ` +
-      `the next could cost ${money(needed)}. Raise --max-cost to go on.`;
+      `the next could cost ${money(needed)}. Raise the cap (--max-cost) to go on.`;
     return this.halt({ reason: "cap", message });
   }
 

@@ -15,7 +15,7 @@ export const INTERRUPTED: Stop = {
 export const isUserLimit = ({ reason }: Stop): boolean => reason === "cap" || reason === "limit";
 
 export function limitStop(maxCalls: number): Stop {
-  const message = `The limit of ${maxCalls} new calls was reached. Run again to go on, or raise --max-calls.`;
+  const message = `The limit of ${maxCalls} new calls was reached. Run again to go on, or raise the limit (--max-calls).`;
   return { reason: "limit", message };
 }
 

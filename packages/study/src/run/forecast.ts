@@ -74,7 +74,9 @@ export async function rehearse(
   }
   const { forecast, progress, warnings } = runner.summary();
   const firstCalls = kind.maxCalls(study.plan);
-  const most = Math.ceil(firstCalls * (kind.maxAttempts?.(study.plan) ?? MAX_ATTEMPTS)) - progress.replayed;
+  // A question that the journal has settled needs none of its further attempts.
+  const spared = Math.max(progress.replayed, MAX_ATTEMPTS * (progress.replayed - progress.asked_again));
+  const most = Math.ceil(firstCalls * (kind.maxAttempts?.(study.plan) ?? MAX_ATTEMPTS)) - spared;
   const longest = firstCalls - progress.replayed;
   const tookShortPath = forecast!.calls > 0 && longest > 2 * forecast!.calls;
   const shortPath =
