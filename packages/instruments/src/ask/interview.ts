@@ -50,7 +50,7 @@ export async function* interview(
     const material = isSynthesized(round, plan) ? noMaterial() : undefined;
     for await (const settled of fanOut(asker, respondents, asker.ask)) {
       if (settled.parked) throw settled.parked;
-      if (material) addRows(material, settled.value, settled.input);
+      if (material) addRows(material, settled.value, settled.input, plan);
       for (const row of settled.value) yield row;
     }
     asked.add(round);
