@@ -58,6 +58,13 @@ export function parseSource(text: string, name: string): SourceDocument {
   const yaml = text.replace(/\r(?!\n)/g, "\n").replace(/^```.*([\s\S]*\n)```\s*$/, "$1");
   const document = parseDocument(yaml, { lineCounter, stringKeys: true, merge: true, prettyErrors: false });
   const [error] = document.errors;
+  const slips = slipsIn(document, yaml).map(({ at, message }) => ({
+    path: [],
+    line: lineCounter.linePos(at).line,
+    message,
+  }));
+  // A slip can make two keys alike, and is then the better explanation.
+  if (slips.length > 0 && (!error || error.code === "DUPLICATE_KEY")) throw new FileError(name, slips);
   if (error) {
     const remedy = /^ *\u00a0|^[ -]*\w*[:-]\u00a0/m.test(yaml)
       ? "The file has no-break spaces, as text from a web page often does. Replace them with ordinary ones."
@@ -65,12 +72,6 @@ export function parseSource(text: string, name: string): SourceDocument {
     const message = `${error.message}. ${remedy}`;
     throw new FileError(name, [{ path: [], line: lineCounter.linePos(error.pos[0]).line, message }]);
   }
-  const slips = slipsIn(document, yaml).map(({ at, message }) => ({
-    path: [],
-    line: lineCounter.linePos(at).line,
-    message,
-  }));
-  if (slips.length > 0) throw new FileError(name, slips);
   visit(document, {
     Scalar(_, node) {
       if (typeof node.value === "number" && CODE.test(node.source ?? "")) node.value = node.source;

@@ -20,6 +20,7 @@ test.each([
   ["options: [Less, $25,000 to $49,999]", '"$25,000 to $49,999"'],
   ["options: [10,000, 20,000]", '"10,000"'],
   ["item: {text: In general, do you approve?, id: a}", '"In general, do you approve?"'],
+  ["income: {Under $25,000: 0.3, More: 0.7}", '"Under $25,000"'],
   ["text: Is the economy the #1 issue?", '"Is the economy the #1 issue?"'],
 ])("%s is refused, and shown with its quotes", (typed, quoted) => {
   expect(() => parseSource(`title: T\n${typed}\n`, "study.yaml")).toThrow("line 2: ");
@@ -31,4 +32,8 @@ test("a tight list of numbers and an ordinary comment are left alone", () => {
     prices: [50, 100, 200],
     text: "Why?",
   });
+});
+
+test.each(["{f: 0,51, m: 0,49}", "{f: 51,5, m: 48,5}"])("the decimal commas of %s are named as the cause", (typed) => {
+  expect(() => parseSource(`sex: ${typed}`, "study.yaml")).toThrow("Use a decimal point");
 });

@@ -1,4 +1,4 @@
-import { type Document, isScalar, type Scalar, visit } from "yaml";
+import { type Document, isScalar, type Pair, type Scalar, visit } from "yaml";
 
 /** Valid YAML that does not say what its writer meant. `at` is its offset in the text. */
 export interface Slip {
@@ -30,6 +30,19 @@ function splitNumbers(items: unknown[], yaml: string): Slip[] {
   return slips;
 }
 
+/** Within braces: text that a comma ends, a level such as `Under $25,000: 0.3`, or a number such as `0,51`. */
+function splitEntry(left: Pair, right: Pair, yaml: string): Slip | undefined {
+  const [first, last] = [left.value ?? left.key, right.key];
+  if (!isPlain(first) || !isPlain(last)) return undefined;
+  const [at, typed] = [first.range[0], yaml.slice(first.range[0], last.range[1])];
+  if (left.value !== null && right.value !== null) return undefined;
+  if (left.value === null ? splitsNumber(first, last, yaml) : typeof first.value === "string") {
+    return { at, message: quoteIt(typed, "Within braces, a comma ends the text.") };
+  }
+  if (left.value === null || !/^\d+,\d/.test(typed)) return undefined;
+  return { at, message: `Within braces, the comma of ${typed} ends the number. Use a decimal point, and no comma.` };
+}
+
 /** Text that loses its end to a comma or a # without any error from the parser. */
 export function slipsIn(document: Document, yaml: string): Slip[] {
   const slips: Slip[] = [];
@@ -38,12 +51,7 @@ export function slipsIn(document: Document, yaml: string): Slip[] {
       if (flow) slips.push(...splitNumbers(items, yaml));
     },
     Map(_, { flow, items }) {
-      for (const [index, { key, value }] of flow ? items.entries() : []) {
-        const left = items[index - 1]?.value;
-        if (value !== null || !isPlain(left) || typeof left.value !== "string" || !isPlain(key)) continue;
-        const typed = yaml.slice(left.range[0], key.range[1]);
-        slips.push({ at: left.range[0], message: quoteIt(typed, "Within braces, a comma ends the text.") });
-      }
+      if (flow) slips.push(...items.slice(1).flatMap((right, index) => splitEntry(items[index]!, right, yaml) ?? []));
     },
     Scalar(_, node) {
       if (!isPlain(node) || typeof node.value !== "string" || !/^\d/.test(node.comment ?? "")) return;
