@@ -61,7 +61,7 @@ test("the methods statement says what was sent for these results, not for an ear
 
 test("a bundle asks first, holds no key, and gives every number again elsewhere with the sources gone", async () => {
   const home = await served(files, answer, { OPENAI_API_KEY: KEY });
-  const summary = await home.result("run s.json");
+  const summary = await home.result(["run", home.path("s.json")]);
   const refused = await home.sondage("archive s.run");
   expect(refused).toMatchObject({
     code: 1,

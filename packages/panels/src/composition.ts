@@ -1,4 +1,4 @@
-import type { Panel } from "@sondage/core";
+import type { Panel, Persona } from "@sondage/core";
 import { effectiveSize } from "@sondage/stats";
 import { attributeOf } from "./describe.ts";
 
@@ -21,11 +21,14 @@ export interface Composition {
   rows: CompositionRow[];
 }
 
+export function sizesOf(personas: readonly Persona[]): Omit<Composition, "rows"> {
+  const units = new Map<string, number>();
+  for (const { source_id, weight } of personas) units.set(source_id, (units.get(source_id) ?? 0) + weight);
+  return { personas: personas.length, units: units.size, effective_size: effectiveSize(units.values()) };
+}
+
 /** Who is in a panel, beside who was meant to be. */
 export function panelComposition({ personas, levels, origin }: Panel): Composition {
-  const unitWeights = new Map<string, number>();
-  for (const { source_id, weight } of personas) unitWeights.set(source_id, (unitWeights.get(source_id) ?? 0) + weight);
-
   const rows = Object.entries(levels).flatMap(([attribute, labels]) => {
     const cells = new Map(labels.map((level) => [level, { count: 0, weight: 0 }]));
     let total = 0;
@@ -41,10 +44,5 @@ export function panelComposition({ personas, levels, origin }: Panel): Compositi
       return { attribute, level, count, share: total > 0 ? weight / total : 0, target: targets.get(level) ?? null };
     });
   });
-  return {
-    personas: personas.length,
-    units: unitWeights.size,
-    effective_size: effectiveSize(unitWeights.values()),
-    rows,
-  };
+  return { ...sizesOf(personas), rows };
 }

@@ -1,4 +1,4 @@
-import { fold, type Persona, parseNumber, type Table, textColumn } from "@sondage/core";
+import { fold, joined, type Persona, parseNumber, type Table, textColumn } from "@sondage/core";
 
 /** A column as persona attributes. */
 export interface Field {
@@ -27,6 +27,13 @@ export function readField(table: Table, name: string): Field {
 /** Codes such as `007`, and figures too long to hold exactly, are not numbers. */
 function plainNumber(text: string, decimalComma?: boolean): number | undefined {
   return /^\s*(0\d|\+)|^\s*\d{16}/.test(text) ? undefined : parseNumber(text, decimalComma);
+}
+
+/** R writes a blank as NA, which in a column of words may also be North America or Namibia. */
+export function naWarnings(fields: Field[]): string[] {
+  const names = fields.filter(({ values }) => values.includes("NA")).map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [`"NA" in ${joined(names)} is read as a level. If it means missing, save those cells empty (in R, na = "").`];
 }
 
 export function attributesAt(fields: Field[], row: number): Persona["attributes"] {

@@ -86,7 +86,10 @@ export function personaFrame(table: Table, options: FrameOptions): PersonaFrame 
           .join(", ")}.`,
     );
   }
-  const fields = [...new Set([...columns, ...templated, ...answers, ...(options.keep ?? [])])];
+  const named = [...columns, ...templated, ...answers];
+  const stored = new Set(named.map((name) => getColumn(table, name)));
+  const kept = (options.keep ?? []).filter((name) => !stored.has(getColumn(table, name)));
+  const fields = [...new Set([...named, ...kept])];
   return { fields, background, answers, questions: wordingOf(table, fields, options.questions), template, id };
 }
 

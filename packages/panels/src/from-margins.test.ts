@@ -72,3 +72,26 @@ test.each([
 ])("refuses %j with %j", (given, options, message) => {
   expect(() => panelFromMargins(given, options)).toThrow(message);
 });
+
+test.each([
+  ["51.5%", "48.5 %"],
+  ["51,5", "48,5"],
+  ["0,515", "48,5%"],
+])("shares typed as %s and %s are read", (f, m) => {
+  const { origin, warnings } = panelFromMargins({ sex: { f, m } }, { n: 10 });
+  expect([origin.margins.sex, warnings]).toEqual([{ f: 0.515, m: 0.485 }, []]);
+});
+
+test("a comma that may mark thousands is refused", () => {
+  expect(() => panelFromMargins({ sex: { f: "1,200", m: 900 } }, { n: 10 })).toThrow('"1,200"');
+});
+
+test.each([
+  [50, 49, 0],
+  [45, 35, 1],
+  [60, 60, 0],
+  [3, 1, 0],
+  [0.51, 49, 1],
+])("shares of %f and %f for 120 personas give %i warnings of their total", (f, m, expected) => {
+  expect(panelFromMargins({ sex: { f, m } }, { n: 120 }).warnings).toHaveLength(expected);
+});

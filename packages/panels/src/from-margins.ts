@@ -26,7 +26,7 @@ export function panelFromMargins(given: Margins, options: MarginsOptions): Frame
   }
   within(["template"], () => checkTemplate(template ?? "", names, "The persona template"));
 
-  const warnings = totalWarnings(declared);
+  const warnings = totalWarnings(declared, n);
   const columns = Object.entries(margins).map(([name, shares]) => {
     const levels = Object.keys(shares);
     const draws = (quotas ? drawQuotas : drawWithReplacement)(

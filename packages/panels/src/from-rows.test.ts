@@ -170,3 +170,13 @@ describe("describing again", () => {
     expect(() => pilotPanel(panel, [{ party: "A" }])).toThrow(/described by age/);
   });
 });
+
+test("R's NA is missing among numbers, and pointed out among words", () => {
+  const rows = [
+    { age: "30", party: "left" },
+    { age: "NA", party: "NA" },
+  ];
+  expect(panelFromData(rows, { columns: ["age", "party"] }).warnings).toEqual([
+    expect.stringContaining('"NA" in party is'),
+  ]);
+});

@@ -13,7 +13,7 @@ import {
 import { isWeightLike } from "./bookkeeping.ts";
 import { blankWarnings, describer } from "./describe.ts";
 import { drawInRounds, drawWithReplacement } from "./draw.ts";
-import { attributesAt, categoryShares, readField } from "./fields.ts";
+import { attributesAt, categoryShares, naWarnings, readField } from "./fields.ts";
 import type { FramedPanel, FrameOptions, PersonaFrame } from "./frame.ts";
 import { sizeSchema } from "./schema.ts";
 import { type Selection, selectRows } from "./select.ts";
@@ -63,7 +63,7 @@ export function panelFromRows(source: RowSource, options: RowsOptions): FramedPa
     return shares && (kind === "data" || shares.length < pool.length) ? [{ name: field.name, shares }] : [];
   });
   const noun = kind === "data" ? "row" : "prepared persona";
-  const from = `${counted(pool.length, noun)}${table.source ? ` of ${table.source}` : ""}`;
+  const from = `${counted(pool.length, noun)}${table.source ? ` of ${fileName(table.source)}` : ""}`;
   return {
     personas,
     levels: Object.fromEntries(categories.map(({ name, shares }) => [name, shares.map(([level]) => level)])),
@@ -73,7 +73,7 @@ export function panelFromRows(source: RowSource, options: RowsOptions): FramedPa
       margins: Object.fromEntries(categories.map(({ name, shares }) => [name, Object.fromEntries(shares)])),
       calibrated_on: [],
     },
-    warnings: [...drawWarnings(table, options, pool.length), ...blankWarnings(frame, personas)],
+    warnings: [...drawWarnings(table, options, pool.length), ...blankWarnings(frame, personas), ...naWarnings(fields)],
     frame,
   };
 }
@@ -115,6 +115,9 @@ function drawWarnings(table: Table, { n = 0, weights }: RowsOptions, poolSize: n
     );
   return warnings;
 }
+
+/** A description is stored and passed on, so it must not say where on a machine the file was. */
+export const fileName = (source: string): string => source.split(/[\\/]/).at(-1)!;
 
 /** Names each row's independent unit: its value in the id column, or else its number. */
 export function sourceIds(table: Table, column: string | undefined, prefix: string): (row: number) => string {

@@ -1,6 +1,6 @@
 export { isWeightLike } from "./bookkeeping.ts";
 export * from "./build.ts";
-export * from "./composition.ts";
+export { type Composition, type CompositionRow, panelComposition } from "./composition.ts";
 export * from "./frame.ts";
 export { type AudienceOptions, panelFromAudience } from "./from-audience.ts";
 export * from "./from-data.ts";

@@ -64,3 +64,17 @@ test("refuses targets that contradict each other", () => {
   );
   expect(() => rakePanel(panel, { a: { x: 1, y: 1 }, b: { x: 1, y: 3 } })).toThrow(/cannot meet the targets/);
 });
+
+test("repeats of a row count once in the effective size", () => {
+  const panel = panelFromData([{ sex: "f" }, { sex: "m" }], { columns: ["sex"], n: 100 });
+  expect(rakePanel(panel, { sex: targets.sex }).origin.description).toContain("effective size of 2.");
+});
+
+test("a target in another letter case is the same attribute", async () => {
+  const loaded = ["f", "f", "f", "m"].map((Sex) => ({ Sex }));
+  const rake = { targets: { SEX: targets.sex } };
+  const { rows } = panelComposition(await buildPanel({ data: "x.csv", columns: ["Sex"], rake }, { loaded }));
+  expect(rows.map(({ attribute, target }) => `${attribute} ${target}`)).toEqual(["Sex 0.5", "Sex 0.5"]);
+  const adults = await buildPanel({ personas: "us-adults", n: 20, columns: ["Gender"] });
+  expect(Object.keys(adults.levels)).toEqual(["Gender"]);
+});

@@ -1,6 +1,7 @@
 import {
   checked,
   counted,
+  findColumn,
   fold,
   InputError,
   joined,
@@ -10,7 +11,8 @@ import {
   tableFromRows,
   within,
 } from "@sondage/core";
-import { effectiveSize, type RakingMargin, rakeWeights } from "@sondage/stats";
+import { type RakingMargin, rakeWeights } from "@sondage/stats";
+import { sizesOf } from "./composition.ts";
 import { readField } from "./fields.ts";
 import { rescale, totalWarnings } from "./margins.ts";
 import { type Margins, marginsSchema, trimSchema } from "./schema.ts";
@@ -26,14 +28,15 @@ export function rakePanel<P extends Panel>(panel: P, targets: Margins, options: 
   const declared = checked(marginsSchema, targets, "targets");
   const trim = checked(trimSchema.optional(), options.trim, "trim");
   const rescaled = rescale(declared);
-  const names = Object.keys(rescaled);
   const table = tableFromRows(panel.personas.map((persona) => persona.attributes));
-  const margins = names.map((name) => within(["targets", name], () => marginOf(table, name, rescaled[name]!)));
+  const given = Object.entries(rescaled);
+  const margins = given.map(([name, shares]) => within(["targets", name], () => marginOf(table, name, shares)));
+  const names = margins.map(({ name }) => name);
   const startWeights = panel.personas.map((persona) => persona.weight);
   const { weights, converged, worst } = rakeWeights(startWeights.length, margins, { startWeights, trim });
   if (!converged) {
-    const name = names[worst.margin]!;
-    const [level, target] = Object.entries(rescaled[name]!)[worst.level]!;
+    const [name, shares] = given[worst.margin]!;
+    const [level, target] = Object.entries(shares)[worst.level]!;
     throw new InputError(
       `Raking cannot meet the targets: ${name} "${level}" reaches ${percent(worst.share)} against ${percent(target)}. ` +
         `${trim ? "Raise the trim, use" : "Use"} more personas, or merge levels.`,
@@ -52,14 +55,11 @@ export function rakePanel<P extends Panel>(panel: P, targets: Margins, options: 
   if (incomplete.length > 0)
     warnings.push(`Some personas have no ${joined(incomplete, "or")}. The targets hold among the rest.`);
   const limit = trim ? `, with no weight above ${trim} times the mean` : "";
-  const size = Math.round(effectiveSize(weights)).toLocaleString("en-US");
+  const personas = panel.personas.map((each, row) => ({ ...each, weight: weights[row]!, start_weight: each.weight }));
+  const size = Math.round(sizesOf(personas).effective_size).toLocaleString("en-US");
   return {
     ...panel,
-    personas: panel.personas.map((persona, row) => ({
-      ...persona,
-      weight: weights[row]!,
-      start_weight: persona.weight,
-    })),
+    personas,
     origin: {
       ...panel.origin,
       description: `${panel.origin.description} Raked on ${joined(names)}${limit}, to an effective size of ${size}.`,
@@ -73,11 +73,12 @@ export function rakePanel<P extends Panel>(panel: P, targets: Margins, options: 
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-/** One attribute's codes, with the targets under the panel's own spelling of each level. */
-function marginOf(table: Table, name: string, targets: Record<string, number>) {
-  if (!table.columns.some((column) => column.name === name)) {
+/** One attribute's codes, with the targets under the panel's own spelling of its name and of each level. */
+function marginOf(table: Table, wanted: string, targets: Record<string, number>) {
+  const name = findColumn(table, wanted)?.name;
+  if (name === undefined) {
     const known = table.columns.map((column) => column.name);
-    throw new InputError(`The personas have no attribute "${name}" to rake on. ${suggest(name, known)}`);
+    throw new InputError(`The personas have no attribute "${wanted}" to rake on. ${suggest(wanted, known)}`);
   }
   const { codes, values } = readField(table, name);
   const levels = Object.keys(targets);
@@ -101,5 +102,5 @@ function marginOf(table: Table, name: string, targets: Record<string, number>) {
     shares: Object.values(targets),
   } satisfies RakingMargin;
   const spelled = levels.map((level, place) => [values[places.indexOf(place)] ?? level, targets[level]!]);
-  return { ...margin, targets: Object.fromEntries(spelled) as Record<string, number> };
+  return { ...margin, name, targets: Object.fromEntries(spelled) as Record<string, number> };
 }

@@ -14,7 +14,7 @@ import {
 import { blankWarnings, describer } from "./describe.ts";
 import { attributesAt, type Field, readField } from "./fields.ts";
 import type { FramedPanel } from "./frame.ts";
-import { sourceIds } from "./from-rows.ts";
+import { fileName, sourceIds } from "./from-rows.ts";
 import { hasVariants } from "./variants.ts";
 
 /** The same personas under another template, or as a list of their fields under none. For robustness checks. */
@@ -68,7 +68,7 @@ export function pilotPanel(panel: FramedPanel, pilot: Data, options: { weights?:
   const levels = fields
     .filter(({ name }) => Object.hasOwn(panel.levels, name))
     .map(({ name, values }) => [name, [...new Set([...panel.levels[name]!, ...values.map(String)])]]);
-  const description = `${counted(table.length, "persona")}, one for each person in ${source}.`;
+  const description = `${counted(table.length, "persona")}, one for each person in ${fileName(source)}.`;
   return {
     personas,
     levels: Object.fromEntries(levels),

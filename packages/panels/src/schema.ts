@@ -5,8 +5,15 @@ const MAX_PERSONAS = 1_000_000;
 
 const namesSchema = z.array(textSchema).min(1, "Name at least one.");
 
+/** Reads `51%`, `51,5 %` and `0,51`. `1,200` may be a count or a decimal, and is left to be refused. */
+function typedShare(typed: unknown): unknown {
+  const [, digits, percent] = (typeof typed === "string" && /^(\d*[.,]?\d+)\s*(%?)$/.exec(typed)) || [];
+  if (digits === undefined || (!percent && /^[1-9]\d*,\d{3}$/.test(digits))) return typed;
+  return Number(`${digits.replace(",", ".")}${percent && "e-2"}`);
+}
+
 const sharesSchema = z
-  .record(textSchema, z.number().min(0, "A share cannot be negative."))
+  .record(textSchema, z.preprocess(typedShare, z.number().min(0, "A share cannot be negative.")))
   .superRefine((shares, context) => {
     if (!Object.values(shares).some((share) => share > 0)) {
       context.addIssue({ code: "custom", message: "Give at least one level a share above 0, such as {urban: 0.8}." });

@@ -58,8 +58,10 @@ export async function withVariants<P extends Panel>(panel: P, runner: Runner, op
     const original = { ...persona, attributes: { ...persona.attributes, variant: "original" } };
     const family = keepOriginals || variants.length === 0 ? [original, ...variants] : variants;
     // A persona that lost a variant must not count for less.
-    const weight = (persona.weight * (count + Number(keepOriginals))) / family.length;
-    return family.map((member) => ({ ...member, weight }));
+    const scaled = (weight: number) => (weight * (count + Number(keepOriginals))) / family.length;
+    const { weight, start_weight } = persona;
+    const weights = { weight: scaled(weight), ...(start_weight && { start_weight: scaled(start_weight) }) };
+    return family.map((member) => ({ ...member, ...weights }));
   });
 
   const lost = written.filter((variant) => variant === null).length;

@@ -4,6 +4,7 @@ import {
   getColumn,
   InputError,
   joined,
+  looseName,
   type Random,
   randomFor,
   type Table,
@@ -61,7 +62,10 @@ export function usAdults(options: UsAdultsOptions): FramedPanel {
   const frame = personaFrame(table, { ...options, columns });
   const panel = panelFromRows({ kind: "personas", table, frame }, {});
 
-  const stored = FIELDS.filter(({ name }) => frame.fields.includes(name));
+  // Each goes by the spelling that the study gave it.
+  const stored = FIELDS.flatMap((field) =>
+    frame.fields.filter((name) => looseName(name) === field.name).map((name) => ({ ...field, name })),
+  );
   const margins = stored.map(({ name, levels, per_thousand }) => {
     return [name, Object.fromEntries(levels.map((level, code) => [level, per_thousand[""]![code]!]))];
   });

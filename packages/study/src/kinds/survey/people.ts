@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { cellAt, counted, findColumn, InputError, isMarked, range, type Table, takeRows } from "@sondage/core";
 import { type BenchmarkReading, type HumanBenchmark, type Instrument, readBenchmark } from "@sondage/instruments";
 import { isWeightLike } from "@sondage/panels";
@@ -31,7 +32,7 @@ export function peopleIn(given: Table, weights: string | undefined): People {
   const { table, warnings } = fieldedResponses(given);
   const unused = weights === undefined && table.columns.find(({ name }) => isWeightLike(name));
   if (!unused) return { table, warnings };
-  const warning = `${table.source} is read without weights. If its column "${unused.name}" holds them, name it as "weights".`;
+  const warning = `${basename(table.source!)} is read without weights. If its column "${unused.name}" holds them, name it as "weights".`;
   return { table, warnings: [...warnings, warning] };
 }
 
