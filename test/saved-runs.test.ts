@@ -98,6 +98,7 @@ test("a fork keeps every reply, and leaves the original as it was", async () => 
   expect(read("b.run/responses.csv")).toBe(original);
   await result("runs extend b.run Why?");
   expect(server.requests).toHaveLength(6);
+  expect((await result("compare a.run b.run")).warnings).toContainEqual(expect.stringContaining("tests nothing"));
   expect((await result("runs show a.run")).counts.valid).toBe(3);
   expect((await sondage("runs fork a.run b.run")).stderr).toContain("already holds a run");
 });

@@ -48,6 +48,17 @@ function differenceOf(run: ComparedRun, first: ComparedRun): string {
   return run === first ? "first" : changed.join(" + ") || "rerun";
 }
 
+/** A fork, or a change that no request shows, repeats the first run's answers, and would pass for agreement. */
+function copyWarnings({ compared }: Robustness, [first, ...others]: ComparedRun[]): string[] {
+  return others.flatMap(({ name }) => {
+    const pairs = compared
+      .map(({ values }) => values.filter(({ setup }) => setup === first!.name || setup === name))
+      .filter((pair) => pair.length === 2);
+    if (pairs.length === 0 || pairs.some(([a, b]) => a!.estimate !== b!.estimate)) return [];
+    return `${name} has exactly the estimates of ${first!.name}. If it shares its replies, as a fork does, it tests nothing.`;
+  });
+}
+
 async function readRuns(paths: readonly string[]): Promise<ComparedRun[]> {
   const folders = paths.map(findRunFolder);
   const real = folders.map((folder) => realpathSync(folder));
@@ -147,7 +158,7 @@ export async function compareRuns(
     ...robustness,
     ranking,
     estimates,
-    warnings: [...troubles, ...(survey?.warnings ?? [])],
+    warnings: [...troubles, ...copyWarnings(robustness, runs), ...(survey?.warnings ?? [])],
   };
   return { result, report: { ...comparisonReport(result), source: sourceOfRun(marks), warnings: result.warnings } };
 }
