@@ -261,7 +261,9 @@ describe("failure and money", () => {
     ["--failure-threshold 0.2 --strict", 3],
   ])("one empty answer of four, with '%s', exits with %i", async (flags, expected) => {
     const script = (request) => (request.messages[0].content.includes("P1") ? "" : undefined);
-    const { code, json } = await (await setUp({ script, personas: people(4) })).run(flags);
+    const { run, server } = await setUp({ script, personas: people(4) });
+    const { code, json } = await run(flags);
+    expect(server.requests.some(isSynthesis)).toBe(expected === 0);
     expect([code, json.run_invalid, json.synthesis === null]).toEqual([expected, expected > 0, expected > 0]);
     expect(json.failure_stats).toEqual({
       total_pairs: 4,
@@ -270,6 +272,22 @@ describe("failure and money", () => {
       failed_panelists: 1,
       errored_personas: ["P1"],
     });
+  });
+
+  test("an empty follow-up is no failure under --strict", async () => {
+    const script = ({ prompt, text }) => (prompt === "Why?" && text.includes("P1") ? "" : undefined);
+    const instrument = { questions: [{ text: "How?", follow_ups: ["Why?"] }] };
+    const { code, json } = await (await setUp({ script, instrument })).run("--strict");
+    expect([code, json.synthesis.summary]).toEqual([0, "They differ."]);
+  });
+
+  test("finishing a result's folder with run brings its file up to date", async () => {
+    const { run, sondage, json } = await setUp();
+    const { result_id } = (await run("--max-cost 0")).json;
+    const stored = `.synthpanel/results/${result_id}`;
+    expect(json(`${stored}.json`).status).toBe("incomplete");
+    await sondage(`run ${stored}.run`);
+    expect(json(`${stored}.json`)).toMatchObject({ status: "complete", synthesis: { summary: "They differ." } });
   });
 
   test("an ensemble of empty answers, and a failed synthesis, are failures", async () => {
@@ -336,6 +354,8 @@ test("prompt joins its words, takes global flags on either side, and fails with 
   const { stdout } = await sondage("--model m prompt Say hello --output-format json");
   expect(JSON.parse(stdout)).toMatchObject({ message: "By bus.", model: "m", cost: "unknown" });
   expect(server.requests[0].messages).toEqual([{ role: "user", content: "Say hello" }]);
+  await sondage(["prompt", "- a list", "-very odd", "--model=m"]);
+  expect(server.requests[1].prompt).toBe("- a list -very odd");
   const failed = await sondage("prompt fail --model m");
   expect([failed.code, failed.stdout]).toEqual([1, ""]);
   expect(failed.stderr).toMatch(/^Error: openai refused access/);

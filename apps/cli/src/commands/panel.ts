@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { anyNumber, repeated, wholeNumber, withSpendingOptions } from "../options.ts";
-import { synthpanelCommand } from "../synthpanel/globals.ts";
+import { FAILURE_THRESHOLD, synthpanelCommand } from "../synthpanel/globals.ts";
 
 export function panel(program: Command): void {
   const command = synthpanelCommand(program, "panel")
@@ -25,7 +25,12 @@ export function panel(program: Command): void {
     .option("--synthesis-prompt <text>", "replaces the analyst's instruction")
     .option("--synthesis-temperature <t>", "default: the panel's", anyNumber)
     .option("--strict", "exit with 3 if any answer fails")
-    .option("--failure-threshold <share>", "exit with 2 if a larger share of the answers fails", anyNumber, 0.5)
+    .option(
+      "--failure-threshold <share>",
+      "exit with 2 if a larger share of the answers fails",
+      anyNumber,
+      FAILURE_THRESHOLD,
+    )
     .option("--seed <n>", "fixes the order of options", wholeNumber)
     .option("--resume <id>", "go on with a saved result, and pay only for what it lacks")
     // Every run is saved.

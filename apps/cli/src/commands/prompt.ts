@@ -9,7 +9,8 @@ export function prompt(program: Command): void {
       const { askPrompt, callOptionsOf, readProfile } = await import("@sondage/study");
       const output = (await import("../synthpanel/output.ts")).messageOutputFor(command);
       const options = callOptionsOf(await readProfile(flags), flags.model);
-      const { response, ...about } = await askPrompt(words.join(" "), options);
+      const text = words.map((word) => word.replace(/^ -/, "-")).join(" ");
+      const { response, ...about } = await askPrompt(text, options);
       output.message(response, about, response);
       const source = about.simulated ? "Simulated by the demo model" : `From ${about.model}`;
       if (output.outputFormat === "text") output.notice(`\n${source} (cost: ${about.cost}).`);

@@ -16,7 +16,7 @@ export function run(program: Command): void {
     .option("--model <model>", "provider:id, an alias or demo, in place of the file's")
     .option("--seed <n>", "in place of the file's", wholeNumber);
   withSpendingOptions(command).action(async (path: string, flags: Flags) => {
-    const { defaultRunFolder, isRunFolder, readStudy, rerun } = await import("@sondage/study");
+    const { defaultRunFolder, isRunFolder, readStudy, rerun, updatePanelResult } = await import("@sondage/study");
     const { printRun, runOrForecast, watchRun } = await import("../running.ts");
     const output = (await import("../output.ts")).outputFor(command);
     if (!isRunFolder(path)) {
@@ -26,6 +26,8 @@ export function run(program: Command): void {
     if ([flags.out, flags.model, flags.seed, flags.dryRun].some((flag) => flag !== undefined)) {
       command.error("error: --out, --model, --seed and --dry-run need the study file, not its run folder");
     }
-    printRun(output, await watchRun(output, { ...flags, out: path }, (options) => rerun(path, options)));
+    const result = await watchRun(output, { ...flags, out: path }, (options) => rerun(path, options));
+    await updatePanelResult(result);
+    printRun(output, result);
   });
 }

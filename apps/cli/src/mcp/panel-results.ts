@@ -1,16 +1,18 @@
-import { getPanelResult, type PanelOutcome, reportPath, withoutRouting } from "@sondage/study";
+import { getPanelResult, judgePanel, type PanelOutcome, reportPath, withoutRouting } from "@sondage/study";
+import { FAILURE_THRESHOLD } from "../synthpanel/globals.ts";
 import { compact, pageOf } from "./compact.ts";
 
 const REST = "Every answer is saved. Page through them with get_panel_result, by offset and limit.";
 const NO_SYNTHESIS = "A synthesis is missing, and the warnings say why. The answers are saved.";
 
-/** The fields that say how a run went. One that the command would not count a success has an `error` here too. */
+/** The fields that say how a run went. One that is not whole has an `error`, even if it is valid. */
 function standing(outcome: PanelOutcome, repeat = `repeat this call with resume: "${outcome.result_id}"`) {
   const { result_id, folder, common, trouble, lacksSynthesis } = outcome;
   // Unusable replies are final, and would only be replayed.
   const goingOn = common.status === "incomplete" ? ` To go on, ${repeat}.` : "";
   const error = trouble ? `${trouble.headline}. ${trouble.remedy}${goingOn}` : lacksSynthesis && NO_SYNTHESIS;
-  return { result_id, ...(error && { error }), run_invalid: trouble !== null, report: reportPath(folder), ...common };
+  const { invalid: run_invalid } = judgePanel(outcome, { failureThreshold: FAILURE_THRESHOLD });
+  return { result_id, ...(error && { error }), run_invalid, report: reportPath(folder), ...common };
 }
 
 /** What `run_panel` and `run_quick_poll` return. */

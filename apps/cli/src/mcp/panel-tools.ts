@@ -18,6 +18,7 @@ import {
   variablesSchema,
 } from "@sondage/study";
 import { z } from "zod";
+import { FAILURE_THRESHOLD } from "../synthpanel/globals.ts";
 import { extensionResult, runResult } from "./panel-results.ts";
 import type { ServerSettings } from "./settings.ts";
 import { maxCostKey, spend } from "./spending.ts";
@@ -112,7 +113,7 @@ async function requestOf(args: PanelArguments, settings: ServerSettings): Promis
   if (!instrument) checkQuestions(questions);
   const title = instrument_pack ?? "Panel";
   return {
-    ...{ ...args, title, personas },
+    ...{ ...args, title, personas, failure_threshold: FAILURE_THRESHOLD },
     instrument: sourceOf(instrument ?? { questions }, instrument_pack ?? "The instrument"),
     model: args.model ?? models[0] ?? settings.model,
     models: models.length > 1 ? models : undefined,

@@ -176,6 +176,17 @@ test("slips in arguments are results, and missing things and failed runs are err
   expect(await outcome("run_study", { path: "study.yaml" })).toEqual([true, expect.stringContaining("unusable")]);
 });
 
+test("one call that keeps failing does not hold back the synthesis", async () => {
+  const script = (request) => (!isSynthesis(request) && request.text.includes("P1") ? { status: 500 } : undefined);
+  const { call } = await connect({ script });
+  expect(await call("run_panel", { ...poll, personas: people(4) })).toMatchObject({
+    status: "incomplete",
+    run_invalid: false,
+    synthesis: { summary: "They differ." },
+    error: expect.stringContaining("resume"),
+  });
+});
+
 test("any study is forecast, run, resumed and fetched", async () => {
   const { call, server } = await connect();
   expect(await call("forecast_study", { path: "study.yaml" })).toMatchObject({

@@ -5,6 +5,9 @@ const USAGE_ERROR = 2;
 const WITH_VALUE = ["--model", "--config", "--profile"];
 const SWITCHES = ["-v", "--verbose"];
 
+/** The share of a panel's answers that may fail, by default. */
+export const FAILURE_THRESHOLD = 0.5;
+
 export interface SynthpanelGlobals extends GlobalOptions {
   model?: string;
   config?: string;
@@ -34,5 +37,8 @@ export function withGlobalsAfterCommand(args: string[], program: Command): strin
     const isTheirs = [...WITH_VALUE, ...SWITCHES].includes(rest[0].split("=")[0]!);
     (isTheirs ? moved : kept).push(...rest.splice(0, takesValue.includes(rest[0]) ? 2 : 1));
   }
-  return [...kept, ...rest.splice(0, 1), ...moved, ...rest];
+  const command = rest.splice(0, 1);
+  // As in synthpanel, a dash and then words is no option. The space hides it from the parser, and `prompt` trims it.
+  const words = command[0] === "prompt" ? rest.map((word) => word.replace(/^-[^=]*\s/, " $&")) : rest;
+  return [...kept, ...command, ...moved, ...words];
 }

@@ -16,7 +16,12 @@ export interface Material {
   main: { asked: number; unusable: number };
 }
 
-export const noMaterial = (): Material => ({ texts: [], counts: countStatuses([]), heldUp: 0, main: { asked: 0, unusable: 0 } });
+export const noMaterial = (): Material => ({
+  texts: [],
+  counts: countStatuses([]),
+  heldUp: 0,
+  main: { asked: 0, unusable: 0 },
+});
 
 /** A round is summarised on request, or when a route or a later round depends on it. */
 export function isSynthesized(round: Round, { spec, quoting, later }: Plan): boolean {
@@ -47,7 +52,8 @@ export function addRows(material: Material, rows: Response[], respondent: Respon
 export async function synthesisOf(materials: Map<Round, Material>, session: Session): Promise<Synthesis | null> {
   const { spec, questions } = session.plan;
   const rounds = [...materials.keys()];
-  const total = (of: (material: Material) => number) => [...materials.values()].reduce((sum, each) => sum + of(each), 0);
+  const total = (of: (material: Material) => number) =>
+    [...materials.values()].reduce((sum, each) => sum + of(each), 0);
   const count = (status: keyof Counts) => total(({ counts }) => counts[status]);
   const { tags = [], failure_threshold, ...settings } = typeof spec.synthesis === "object" ? spec.synthesis : {};
   const [missing, unusable] = [count("failed") + count("pending"), count("invalid") + count("refused")];

@@ -98,7 +98,10 @@ export async function requestFromFlags(flags: PanelFlags, profile: Profile): Pro
 }
 
 /** The exit status of `panel run`, and why it is not 0. */
-export function judgePanel({ common, lacksSynthesis }: PanelOutcome, { strict, failureThreshold }: PanelFlags) {
+export function judgePanel(
+  { common, lacksSynthesis }: PanelOutcome,
+  { strict, failureThreshold }: Pick<PanelFlags, "strict" | "failureThreshold">,
+) {
   const { errored_pairs, total_pairs, failure_rate } = common.failure_stats;
   const failures = `${errored_pairs} of ${total_pairs} answers failed`;
   if (common.status === "waiting") return { code: 0, invalid: true, reason: "The run waits for its batch." };

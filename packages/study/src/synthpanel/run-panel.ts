@@ -21,6 +21,7 @@ import {
 } from "./results.ts";
 import { toInstrument } from "./to-instrument.ts";
 import { type PanelContext, type PanelRequest, toStudy } from "./to-study.ts";
+import type { RoundView } from "./view/shapes.ts";
 
 type Options = Omit<RunOptions, "out">;
 
@@ -116,22 +117,26 @@ export async function prepareExtension(
   return { id, folder, env, context: { ...own, notes: [...own.notes, ...notes] }, questions: items };
 }
 
-async function saveExtended(place: Place, result: RunResult): Promise<PanelOutcome> {
+const extensionsIn = (rounds: unknown): number => (rounds as RoundView[]).filter((round) => round.extension).length;
+
+/** Writes a result's file again, and keeps a copy of the old one if a round has been added since. */
+async function saveAgain(place: Place, result: RunResult): Promise<PanelOutcome> {
   const { id, ...before } = await getPanelResult(place.id, place.env);
-  await saveBeforeExtension(id, before, place.env);
-  return saveOutcome(place, result);
+  const outcome = await saveOutcome(place, result);
+  if (extensionsIn(outcome.run.rounds) > extensionsIn(before.rounds)) await saveBeforeExtension(id, before, place.env);
+  return outcome;
 }
 
 /** Asks one more round, in each persona's own conversation. */
 export async function runExtension(job: ExtensionJob, options: Options = {}): Promise<PanelOutcome> {
-  return saveExtended(job, await extendRun(job.folder, job.questions, { ...options, env: job.env }));
+  return saveAgain(job, await extendRun(job.folder, job.questions, { ...options, env: job.env }));
 }
 
-/** If the run that was extended is a panel result's, brings that result's file up to date. */
+/** If a run that was extended or run again is a panel result's, brings that result's file up to date. */
 export async function updatePanelResult(result: RunResult, env: Env = process.env): Promise<void> {
   const { folder } = result;
   const id = basename(folder, ".run");
   if (!isPlainId(id) || resolve(folder) !== resolve(resultRunFolder(id, env)) || !hasPanelResult(id, env)) return;
   const { context } = await getPanelResult(id, env);
-  await saveExtended({ id, folder, env, context: context as PanelContext }, result);
+  await saveAgain({ id, folder, env, context: context as PanelContext }, result);
 }
