@@ -1,6 +1,6 @@
 import { fold, within } from "@sondage/core";
 import { z } from "zod";
-import { isRefusal } from "../parse/given.ts";
+import { isRefusal, jsonOf } from "../parse/given.ts";
 import { jsonSchemaSchema, schemaMeasures, validatorFor } from "../parse/json-schema.ts";
 import { itemSchemaOf } from "../spec/item.ts";
 import type { ItemType } from "./item-type.ts";
@@ -15,11 +15,21 @@ const schema = itemSchemaOf("open", {
 
 export type OpenItem = z.infer<typeof schema>;
 
-/** The entries of "figs, plums and kale", or of a list with one to a line. */
-function entriesOf(text: string): string[] {
+const BULLET = /^\s*([-*•]|\d+[.)])\s+/;
+
+/** The parts of "figs, plums, and kale", of a JSON list, or of a list with one to a line. */
+function partsOf(text: string): string[] {
+  const json = jsonOf(text);
+  if (Array.isArray(json) && json.every((each) => typeof each === "string")) return json;
   const lines = text.split("\n").filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
-  const parts = lines.length > 1 ? lines : (lines[0] ?? "").split(/[,;]/);
-  const entries = parts.map((part) => part.trim().replace(/^([-*•]|\d+[.)]|and)\s+|\.$/g, ""));
+  // Beside bullets, other lines are chat. The comma of "$1,200" separates nothing.
+  const bullets = lines.filter((line) => BULLET.test(line));
+  if (bullets.length > 1) return bullets;
+  return lines.length > 1 ? lines : (lines[0] ?? "").split(/(?<!\d),|,(?!\d{3}\b)|[;，、；،]/);
+}
+
+function entriesOf(text: string): string[] {
+  const entries = partsOf(text).map((part) => part.replaceAll("**", "").replace(BULLET, "").trim().replace(/^and\s+|[.。]$/g, ""));
   return [...new Map(entries.map((entry) => [fold(entry), entry])).values()].filter(Boolean).slice(0, MAX_ENTRIES);
 }
 

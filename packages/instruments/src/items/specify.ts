@@ -1,6 +1,7 @@
 import type { Parsed } from "@sondage/core";
 import { isRecord } from "../parse/given.ts";
 import type { Entry, Menu } from "../parse/menu.ts";
+import { readOne } from "../parse/options.ts";
 import type { Answer } from "../response.ts";
 import { objectSchema, type Task, type View } from "./item-type.ts";
 
@@ -29,18 +30,26 @@ export function readSpecified(given: unknown, menu: Menu, read: (picked: unknown
   const takesText = ({ response, value }: Answer) =>
     labels.some((label) => (Array.isArray(value) ? value.includes(label) : response === label));
 
-  const { picked, other } = isRecord(given) && "picked" in given ? given : splitAtColon(given, menu);
-  const parsed = read(picked);
-  if ("value" in parsed && takesText(parsed.value) && typeof other === "string" && other.trim() !== "") {
-    return { value: { ...parsed.value, other_text: other.trim() } };
+  if (isRecord(given) && !("picked" in given)) return read(given);
+  for (const { picked, other } of isRecord(given) ? [given] : splitsOf(given, menu)) {
+    const parsed = read(picked);
+    if ("value" in parsed && takesText(parsed.value) && typeof other === "string" && other.trim() !== "") {
+      return { value: { ...parsed.value, other_text: other.trim() } };
+    }
   }
-  return isRecord(given) ? parsed : read(given);
+  return read(isRecord(given) ? given.picked : given);
 }
 
-function splitAtColon(given: unknown, menu: Menu): { picked: unknown; other?: string } {
-  const colon = typeof given === "string" ? given.lastIndexOf(":") : -1;
-  if (typeof given !== "string" || colon < 0) return { picked: given };
-  const other = given.slice(colon + 1);
-  // In "4: Other" the label follows the colon, and in "4: Bike" a label that contradicts the code.
-  return menu.index.exact(other) ? { picked: given } : { picked: given.slice(0, colon), other };
+const MOST_SPLITS = 4;
+
+/** The ways to cut "Other: a scooter" or "Other - a scooter" in two, from the left. */
+function splitsOf(given: unknown, menu: Menu): { picked: string; other: string }[] {
+  if (typeof given !== "string") return [];
+  return [...given.matchAll(/:| [-–—] /g)].slice(0, MOST_SPLITS).flatMap(({ 0: mark, index }) => {
+    const other = given.slice(index + mark.length);
+    // In "4: Other" the label follows the colon, and in "4: Bike" a label that contradicts the code.
+    const named = readOne(other.split(":")[0], menu);
+    const isLabel = menu.index.exact(other) || ("value" in named && named.value.option.specify);
+    return isLabel ? [] : { picked: given.slice(0, index), other };
+  });
 }

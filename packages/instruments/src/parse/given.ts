@@ -4,6 +4,8 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 const ANSWER_KEYS = ["answer", "answers", "choice", "option", "response", "selection", "value"];
+/** Keys under which a model names its option a second time. */
+const NAMING_KEYS = ["answer", "choice", "option", "selection", "letter", "code", "label"];
 
 /** The JSON in a reply. Brackets within prose, as in "Bike [1]", are not a list. */
 export function jsonOf(text: string): unknown {
@@ -18,7 +20,10 @@ export function givenIn(text: string): unknown {
   const key =
     ANSWER_KEYS.find((name) => name in json) ??
     Object.keys(json).find((name) => ANSWER_KEYS.includes(name.toLowerCase()));
-  return key === undefined ? json : json[key];
+  if (key === undefined) return json;
+  // A code and a label are read together, so that they have to agree.
+  const names = [...new Set([json[key], ...NAMING_KEYS.flatMap((name) => json[name] ?? [])])];
+  return names.length > 1 && names.every((name) => typeof name !== "object") ? names.join(". ") : json[key];
 }
 
 const SORRY = "(?:(?:i'm|i am) sorry|sorry|i apologi[sz]e)[,.]? (?:but )?";

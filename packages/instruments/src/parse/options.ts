@@ -1,14 +1,15 @@
 import type { Parsed } from "@sondage/core";
+import { isAnswer, REASONS, restOfClause, startsClause } from "./clauses.ts";
 import { isRecord } from "./given.ts";
 import type { Mention } from "./label-index.ts";
 import type { Entry, Menu } from "./menu.ts";
-import { FILLERS, HEDGES, MODIFIERS, type Token, tokensOf, wordSet, wordsOf } from "./tokens.ts";
+import { FILLERS, HEDGES, MODIFIERS, NEGATIONS, type Token, tokensOf, wordSet, wordsOf } from "./tokens.ts";
 
 /** A reply this long is an essay, and is not searched for an answer. */
 const MAX_LENGTH = 20_000;
-const REASONS = wordSet("because since");
 const CONNECTORS = wordSet("and & also plus both > → followed by");
 const NOTHING = /^(none|nothing|none of (these|them|the above))\.?$/i;
+const BACKWARDS = /\b(worst|least|lowest)\b.{0,20}\bto (the |my )?(best|most|highest)\b|\b(ascending|reverse) order/i;
 
 type Name = Mention & { isCode?: boolean };
 
@@ -34,33 +35,6 @@ function namesIn(tokens: Token[], menu: Menu): Name[] {
     return !isWord || standsApart || opensLabel ? [{ entry, start, end: start + 1, isCode: true }] : [];
   });
   return [...labels, ...codes].sort((a, b) => a.start - b.start);
-}
-
-const startsClause = (token: Token): boolean => token.before !== "" || token.text === "" || REASONS.has(token.text);
-
-/** The tokens from `from` up to the clause's edge, going by `step`. */
-function restOfClause(tokens: Token[], from: number, step: 1 | -1): Token[] {
-  const rest: Token[] = [];
-  for (let i = from; tokens[i] && !startsClause(tokens[step === 1 ? i : i + 1]!); i += step) rest.push(tokens[i]!);
-  return rest;
-}
-
-/**
- * Whether the reply gives this name as its answer, and does not merely use the word. Its clause may hold only
- * fillers and the question's own words, and no fragment beside it may bend its meaning ("Agree, strongly").
- */
-function isAnswer(tokens: Token[], { start, end }: Mention, harmless: (token: Token) => boolean): boolean {
-  const before = restOfClause(tokens, start - 1, -1);
-  const after = restOfClause(tokens, end, 1);
-  const [previous, next] = [start - before.length - 1, end + after.length];
-  const neighbours = [
-    previous < 0 ? [] : [tokens[previous]!, ...restOfClause(tokens, previous - 1, -1)],
-    tokens[next]!.text === "" ? [] : [tokens[next]!, ...restOfClause(tokens, next + 1, 1)],
-  ];
-  const bends = (clause: Token[]) =>
-    clause.some(({ text }) => MODIFIERS.has(text)) &&
-    clause.every(({ text }) => MODIFIERS.has(text) || FILLERS.has(text));
-  return [...before, ...after].every(harmless) && !tokens[next]!.before.includes("?") && !neighbours.some(bends);
 }
 
 /**
@@ -104,7 +78,7 @@ function findOne(text: string, menu: Menu, question: string): Entry | undefined 
     const mayEcho = !name.isCode && !MODIFIERS.has(tokens[name.start]!.text) && !/^-?\d/.test(entry.text);
     const harmless = (token: Token) =>
       named.has(token) || FILLERS.has(token.text) || (mayEcho && asked.has(token.text) && !MODIFIERS.has(token.text));
-    return isAnswer(tokens, name, harmless);
+    return isAnswer(tokens, { ...name, entry }, menu, harmless);
   })
     ? entry
     : undefined;
@@ -133,8 +107,9 @@ function findMany(text: string, menu: Menu, ranked: boolean): Entry[] | undefine
   for (const [i, { entry, start, isCode }] of names.entries()) {
     const previous = names[i - 1];
     const adjoins = previous?.isCode && previous.end === start;
-    // "1-3" is a range, and "2. Bike" is one option, unless the code and the label disagree.
-    if (!entry || (adjoins && isCode && /[-–]/.test(text))) return undefined;
+    // "1-3" and "1 to 3" are ranges, and "2. Bike" is one option, unless the code and the label disagree.
+    const spans = previous && tokens.slice(previous.end, start).some((token) => token.text === "to");
+    if (!entry || spans || (adjoins && isCode && /\p{Pd}|\.\.|…/u.test(text))) return undefined;
     if (!adjoins || isCode || /[,;\n]/.test(tokens[start]!.before)) entries.push(entry);
     else if (previous.entry !== entry) return undefined;
   }
@@ -149,14 +124,17 @@ function findExplained(text: string, menu: Menu, ranked: boolean): Entry[] | und
   const rest = tokensOf(text.slice(gap));
   // In "my 2 children", 2 is no code.
   const isWord = ({ isCode, start, end }: Name) => isCode && !startsClause(rest[start]!) && !startsClause(rest[end]!);
-  const agrees = namesIn(rest, menu).every((name) => isWord(name) || (name.entry && entries?.includes(name.entry)));
-  return agrees && !rest.some((token) => HEDGES.has(token.text)) ? entries : undefined;
+  const names = namesIn(rest, menu);
+  const agrees = names.every((name) => isWord(name) || (name.entry && entries?.includes(name.entry)));
+  const isDenied = ({ start }: Name) => NEGATIONS.has(rest[start - (rest[start - 1]?.text === "the" ? 2 : 1)]?.text ?? "");
+  const takesBack = rest.some((token) => HEDGES.has(token.text)) || names.some(isDenied);
+  return agrees && !takesBack && !(ranked && BACKWARDS.test(text)) ? entries : undefined;
 }
 
-/** In a ranking written "1. Bike", "2. Tram", the numbers are ranks and not codes. */
+/** In a ranking written "1. Bike", "2. Tram", the numbers are ranks and not codes. In "1: 2" either may be. */
 function withoutRanks(text: string): string {
-  const lines = text.split(/\n|,(?= ?\d+[.):] )/).filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
-  const rest = lines.map((line, index) => new RegExp(`^\\s*${index + 1}[.):]\\s+(\\S.*)$`).exec(line)?.[1]);
+  const lines = text.replaceAll("*", "").split(/\n|,(?= ?\d+[.):] )/).filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
+  const rest = lines.map((line, index) => new RegExp(`^\\s*${index + 1}(?:[.)]|:(?!\\s+\\d+\\s*$))\\s+(\\S.*)$`).exec(line)?.[1]);
   return rest.every((line) => line !== undefined) ? rest.join("\n") : text;
 }
 

@@ -10,6 +10,10 @@ async function read(item, reply) {
 
 const choice = (...options) => ({ type: "choice", options });
 const likelihood = choice("Likely", "Very likely", "Not likely");
+const bipolar = { type: "rating", min: -2, max: 2 };
+const endsWorded = { type: "rating", min: 1, max: 5, labels: { 1: "Strongly disagree", 5: "Strongly agree" } };
+const several = { type: "multi", options: ["Tram", "Bike", "Car"] };
+const ranked = { ...several, type: "ranking" };
 
 test.each([
   [choice("Tram", "Bike"), "2: Bike", "Bike"],
@@ -60,6 +64,42 @@ test.each([
   [{ ...choice("Tram", "Bike"), type: "constant_sum" }, '{"1": 30, "2": 60}', null],
   [{ ...choice("Tram", "Bike", "Car"), type: "multi", max: 2 }, "1, 2, 3", null],
   [{ ...choice("Tram", { label: "None", exclusive: true }), type: "multi" }, "Tram, None", null],
+  [{ type: "likert" }, "N/A", null],
+  [{ type: "likert" }, "Agree, though only somewhat", null],
+  [{ type: "likert" }, "Agree—it saves time", "Agree"],
+  [{ type: "likert" }, '{"answer": "D", "label": "Agree"}', "Agree"],
+  [{ type: "likert" }, '{"answer": "D", "label": "Strongly agree"}', null],
+  [choice("Yes", "No"), "No, I don't.", "No"],
+  [choice("Yes", "No"), "Yes, very much so.", "Yes"],
+  [choice("Yes", "No"), "Yes, I do not.", null],
+  [choice("Yes", "No"), "Yes, if it were cheaper.", null],
+  [choice("De acuerdo", "Totalmente de acuerdo"), "De acuerdo, totalmente.", null],
+  [choice("D'accord", "Pas d'accord"), "D'accord, pas du tout", null],
+  [bipolar, "–1", "-1"],
+  [bipolar, "-**1**", "-1"],
+  [bipolar, "- 1", null],
+  [{ type: "rating", min: 0, max: 10 }, ".5", null],
+  [endsWorded, "4 - Agree", "4"],
+  [endsWorded, "2 (Agree)", null],
+  [endsWorded, "1. Agree", null],
+  [{ type: "number" }, "–$5", "-5"],
+  [{ type: "number" }, "- 5", null],
+  [{ type: "number" }, "45.000", null],
+  [{ type: "number" }, "10²", null],
+  [{ type: "number", unit: "dollars" }, "50¢", null],
+  [{ type: "number", unit: "dollars" }, "€50", null],
+  [{ type: "number", unit: "hours" }, "50%", null],
+  [{ type: "number", unit: "percent" }, "50%", "50"],
+  [{ type: "number", min: 0, max: 1 }, "1%", null],
+  [{ type: "number", unit: "thousands of dollars" }, "$50,000", null],
+  [{ type: "number", text: "How many do you pick up?" }, "Up to 5", null],
+  [several, "1 to 3", null],
+  [several, "1 — 3", null],
+  [several, "- [ ] Tram\n- [ ] Bike", null],
+  [several, "1, 2\n\nNot the bike, though.", null],
+  [ranked, "**1.** Bike\n**2.** Tram\n**3.** Car", "Bike > Tram > Car"],
+  [ranked, "1: 2\n2: 3\n3: 1", null],
+  [ranked, "Bike, Tram, Car\n\nThat is from worst to best.", null],
 ])("%j reads %j as %j", async (item, reply, response) => {
   expect(await read(item, reply)).toMatchObject({
     status: response ? "valid" : "invalid",
@@ -111,6 +151,17 @@ test("the words beside an option that asks for them are kept", async () => {
   const item = choice("Tram", { label: "Other", specify: true });
   expect(await read(item, "Other: a scooter")).toMatchObject({ response: "Other", other_text: "a scooter" });
   expect(await read(item, '{"picked": 2, "other": "skates"}')).toMatchObject({ other_text: "skates" });
+  expect(await read(item, "2: Other: the 10:30 ferry")).toMatchObject({ other_text: "the 10:30 ferry" });
+  expect(await read(item, "Other - a scooter")).toMatchObject({ other_text: "a scooter" });
+});
+
+test.each([
+  ["Here are some:\n1. **Figs**\n2. Plums\n\nI hope this helps!", ["Figs", "Plums"]],
+  ['["figs", "plums"]', ["figs", "plums"]],
+  ["a $1,200 bike, fish and chips, and kale.", ["a $1,200 bike", "fish and chips", "kale"]],
+  ["茶、米", ["茶", "米"]],
+])("the list %j has the entries %j", async (reply, entries) => {
+  expect((await read({ type: "open", list: true }, reply)).value).toEqual(entries);
 });
 
 test("a JSON answer is checked against its schema, and may have a field called answer", async () => {

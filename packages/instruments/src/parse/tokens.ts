@@ -8,15 +8,33 @@ export interface Token {
 const TOKEN =
   /(?:(?<![\p{L}\p{N}])-)?\d+(?:[.,]\d{3}(?!\d)|\.\d+)*(?![\p{L}\p{N}])|[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|[\p{S}%#&]/gu;
 
+/** One spelling for what can be typed in several ways. */
+function plainOf(text: string): string {
+  return (
+    text
+      // Normalising would make 102 of "10²".
+      .replace(/(?<=\d)[⁰¹²³⁴-⁹]/g, "^")
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[’‘]/g, "'")
+      .replace(/(?<=\S)—(?=\S)/g, " - ")
+      .replace(/[\p{Pd}−]/gu, "-")
+      .replace(/`|(?<=-)\*+/g, "")
+      .replace(/\[ \]/g, "☐")
+      .replace(/(?<![\d.\p{L})*])\.(?=\d)/gu, "0.")
+      .replace(/(?<!\d ?|\p{L})-(\p{Sc})(?=\d)/gu, "$1-")
+  );
+}
+
 /** The last token is empty, and carries the closing punctuation. */
 export function tokensOf(text: string): Token[] {
-  const plain = text.normalize("NFKC").toLowerCase().replace(/[’‘]/g, "'").replace(/−/g, "-").replace(/`/g, "");
+  const plain = plainOf(text);
   const tokens: Token[] = [];
   let end = 0;
   const gapTo = (start: number) =>
     plain
       .slice(end, start)
-      .replace(/^[-–]$/, "")
+      .replace(/^-$/, "")
       .replace(/[ \t\r*_"'“”]/g, "");
   for (const match of plain.matchAll(TOKEN)) {
     tokens.push({ text: match[0], before: gapTo(match.index) });
@@ -40,9 +58,13 @@ export const FILLERS = wordSet(`
   personally honestly overall
 `);
 
+export const NEGATIONS = wordSet(`
+  not no never neither nor none don't doesn't didn't wouldn't won't can't cannot isn't aren't shouldn't
+`);
+
 /** Words that change the meaning of a label beside them. */
 export const MODIFIERS = wordSet(`
-  not no never neither nor none don't doesn't didn't wouldn't won't can't cannot isn't aren't shouldn't hardly
+  ${[...NEGATIONS].join(" ")} hardly
   except without against instead rather than less least more most very quite somewhat slightly strongly extremely
   completely totally partly partially fairly mostly moderately really at all way maybe perhaps but or
 `);
