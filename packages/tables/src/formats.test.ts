@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rowsOf } from "@sondage/core";
 import fc from "fast-check";
-import { strToU8, unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { afterAll, describe, expect, test } from "vitest";
 import { expectOnlyClearRefusals } from "../test/damage.ts";
 import { parseTable, readDataset, readTable, writeTable, writeWorkbook } from "./index.ts";
@@ -87,6 +87,40 @@ describe("workbooks", () => {
     expect(await rowsIn(path)).toEqual(people);
     expect(await rowsIn(path, { sheet: 1 })).toEqual([{ step: "Rate each text." }]);
     await expect(readTable(path, { sheet: "Rating" })).rejects.toThrow('Did you mean "Ratings"?');
+  });
+
+  /** A workbook of one or more sheets of rows, with some of its XML rewritten. */
+  async function rewritten(sheets, part, from, to) {
+    const path = scratch("sheets.xlsx");
+    await writeWorkbook(path, sheets.map((data, index) => ({ name: `s${index}`, data })));
+    const parts = unzipSync(readFileSync(path));
+    const xml = strFromU8(parts[part]);
+    expect(xml).toMatch(from);
+    return [...rowsOf(await parseTable(zipSync({ ...parts, [part]: strToU8(xml.replace(from, to)) }), "book.xlsx"))];
+  }
+  const SHEET = "xl/worksheets/sheet1.xml";
+
+  test("a hidden sheet is passed over", async () => {
+    const rows = await rewritten([[{ key: 1 }], people], "xl/workbook.xml", 'name="s0"', 'name="s0" state="hidden"');
+    expect(rows).toEqual(people);
+  });
+
+  test("merged headings are no respondent, and a cell merged down counts in each row", async () => {
+    const sheet = [
+      { item: null, Answers: "option", Also: "share" },
+      { item: "q1", Answers: "Yes", Also: 0.4 },
+      { item: null, Answers: "No", Also: 0.6 },
+    ];
+    const merges = ["A1:A2", "B1:C1", "A3:A4"].map((ref) => `<mergeCell ref="${ref}"/>`).join("");
+    expect(await rewritten([sheet], SHEET, "</sheetData>", `$&<mergeCells>${merges}</mergeCells>`)).toMatchObject([
+      { item: "q1", option: "Yes" },
+      { item: "q1", option: "No" },
+    ]);
+  });
+
+  test("a formula with no stored result is refused, not read as missing", async () => {
+    const read = rewritten([[{ n: 1 }]], SHEET, /<c r="A2".*?<\/c>/, '<c r="A2"><f>1+1</f><v /></c>');
+    await expect(read).rejects.toThrow("the formula in A2 has never been calculated");
   });
 
   test.each([

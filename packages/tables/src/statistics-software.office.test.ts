@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rowsOf } from "@sondage/core";
@@ -52,6 +52,22 @@ test("LibreOffice opens our workbook, and runs no formula", async () => {
     stdio: "ignore",
   });
   expect(readFileSync(join(folder, "book.csv"), "utf8")).toContain("008,,=1+1,300");
+});
+
+test("we read LibreOffice's times and dates to the second", async () => {
+  writeFileSync(join(folder, "times.csv"), "at,time\n2024-02-29 13:05:07,13:05:00\n");
+  const profile = `-env:UserInstallation=file://${folder}/profile`;
+  const detectingDates = "--infilter=CSV:44,34,76,1,,1033,false,true";
+  execFileSync("soffice", [profile, "--headless", detectingDates, "--convert-to", "xlsx", "times.csv"], { cwd: folder, stdio: "ignore" });
+  const table = await readTable(join(folder, "times.xlsx"));
+  expect([...rowsOf(table)]).toEqual([{ at: "2024-02-29T13:05:07", time: "13:05:00" }]);
+});
+
+test("Stata's months and quarters become their first days", async () => {
+  inR(`haven::write_dta(data.frame(month = structure(769, format.stata = "%tm"),
+                                   quarter = structure(-1, format.stata = "%tq")), "periods.dta")`);
+  const table = await readTable(join(folder, "periods.dta"));
+  expect([...rowsOf(table)]).toEqual([{ month: "2024-02-01", quarter: "1959-10-01" }]);
 });
 
 test("we read haven's dates, long texts, partial labels and labelled strings", async () => {

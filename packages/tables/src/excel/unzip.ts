@@ -2,6 +2,9 @@ import { InputError } from "@sondage/core";
 import { unzipSync, zipSync } from "fflate";
 import { checkBytes, limits } from "../limits.ts";
 
+/** The XML files of a workbook, by path. */
+export type Parts = Record<string, Buffer>;
+
 const CELL_ADDRESS = /[\s:]r\s?=\s?["']([A-Z]*)([^"']{0,30})["']/g;
 const [MOST_ROWS, MOST_SHEET_CELLS] = [2 ** 20, 50_000_000];
 
@@ -21,14 +24,14 @@ function areaOf(sheet: string): number {
   return rows * columns;
 }
 
-function columnNumber(letters: string): number {
+export function columnNumber(letters: string): number {
   let number = 0;
   for (const letter of letters) number = number * 26 + letter.charCodeAt(0) - 64;
   return number;
 }
 
-/** The workbook's XML alone, within the limits and stored again, so that the reader sees just what was measured. */
-export function measuredWorkbook(bytes: Buffer, source: string): Buffer {
+/** The workbook's XML alone, within the limits. */
+export function measuredParts(bytes: Buffer, source: string): Parts {
   let total = 0;
   const parts = unzipSync(bytes, {
     filter({ name, originalSize, size }) {
@@ -43,13 +46,16 @@ export function measuredWorkbook(bytes: Buffer, source: string): Buffer {
       `${source} is a zip archive (such as .ods, .xlsb or .numbers), not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.`,
     );
   }
-  const texts = Object.values(parts).map((part) => Buffer.from(part.buffer, part.byteOffset, part.length));
-  const sheets = texts.filter((text) => text.includes("sheetData"));
+  const texts = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, Buffer.from(part.buffer, part.byteOffset, part.length)]));
+  const sheets = Object.values(texts).filter((text) => text.includes("sheetData"));
   if (sheets.reduce((cells, sheet) => cells + areaOf(sheet.toString("latin1")), 0) > MOST_SHEET_CELLS) {
     throw new InputError(
       `${source} spreads over more than ${MOST_SHEET_CELLS.toLocaleString("en-US")} cells, which is the limit for a workbook. ` +
         "Clear any stray cells far from the table, or save it as CSV.",
     );
   }
-  return Buffer.from(zipSync(parts, { level: 0 }).buffer);
+  return texts;
 }
+
+/** Stored again, so that the reader sees just what was measured. */
+export const workbookOf = (parts: Parts): Buffer => Buffer.from(zipSync(parts, { level: 0 }).buffer);

@@ -90,11 +90,17 @@ function labelsOf(table: ByteReader, decode: Decode): Pick<Variable, "value_labe
   return labels;
 }
 
-/** %td counts days from 1960, and %tc milliseconds. */
-function clockOf(format: string): Stored["toTime"] {
-  const unit = /^%-?t?d/.test(format) ? 86_400_000 : Number(/^%-?tc/.test(format));
-  return unit ? (value) => value * unit + Date.UTC(1960, 0, 1) : undefined;
-}
+/** Stata counts milliseconds, days, weeks (52 to every year), months, quarters or half-years from 1960. */
+const CLOCKS: Record<string, Stored["toTime"]> = {
+  c: (value) => Date.UTC(1960, 0, 1) + value,
+  d: (value) => Date.UTC(1960, 0, 1) + value * 86_400_000,
+  w: (value) => Date.UTC(1960 + Math.floor(value / 52), 0, 1 + 7 * (value - 52 * Math.floor(value / 52))),
+  m: (value) => Date.UTC(1960, value),
+  q: (value) => Date.UTC(1960, 3 * value),
+  h: (value) => Date.UTC(1960, 6 * value),
+};
+
+const clockOf = (format: string): Stored["toTime"] => CLOCKS[/^%-?(?:t|(?=d))(\w)/.exec(format)?.[1] ?? ""];
 
 export async function readStata(bytes: Buffer, source: string, options: ReadOptions): Promise<Dataset> {
   const file = readSections(new ByteReader(bytes, source));
