@@ -1,5 +1,5 @@
 import { rowsOf, textColumn, weightColumn } from "@sondage/core";
-import { effectiveSize, rowsByLevel, sampleDesign, shareEstimate, weightedMean, weightedShares } from "@sondage/stats";
+import { effectiveSize, rowsByLevel, sampleDesign, shareEstimate, weightedMean } from "@sondage/stats";
 import { readTable } from "@sondage/tables";
 import { expect, test } from "vitest";
 import { describeReference, referenceJson, referencePath } from "../../../test/reference.ts";
@@ -10,7 +10,8 @@ const load = (name) => readTable(referencePath(`${name}.csv`));
 
 function shareOf(table, design, { variable, level }, rows) {
   const { codes, levels } = textColumn(table, variable);
-  return shareEstimate(weightedShares(design, codes, levels.length, rows)[levels.indexOf(level)]);
+  const chose = Array.from(codes, (code) => (code < 0 ? Number.NaN : Number(levels[code] === level)));
+  return shareEstimate(weightedMean(design, chose, rows));
 }
 
 describeReference("weighted shares", () => {

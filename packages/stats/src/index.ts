@@ -23,7 +23,7 @@ export { dot } from "./regression/matrix.ts";
 export * from "./reliability.ts";
 export * from "./survey/design.ts";
 export * from "./survey/estimates.ts";
-export { type Linearised, type Rows, weightedMean, weightedRatio, weightedShares } from "./survey/linearise.ts";
+export { type Linearised, type Rows, weightedMean, weightedRatio } from "./survey/linearise.ts";
 export { weightedQuantiles } from "./survey/quantiles.ts";
 export * from "./survey/raking.ts";
 export * from "./two-way.ts";

@@ -1,5 +1,6 @@
 import { range } from "@sondage/core";
 import { sampleVariance } from "simple-statistics";
+import { unanimityAllowance } from "../survey/estimates.ts";
 import { addMeans, covarianceOf, type MixedMean, type MixedSample, mixedMean } from "./mixed-sample.ts";
 
 /** One outcome by row; `NaN` where there is none. `human` is read for the people only. */
@@ -61,6 +62,17 @@ export function correctMeans(
   return { lambda, means };
 }
 
+/** For an outcome in steps of 1, on which nearly all may agree. A dissenter whom the pilot missed is not corrected for. */
+export function allowingForUnanimity({ human, synthetic, corrected }: CorrectedMean): CorrectedMean {
+  const allowanceOf = (mean: MixedMean) => unanimityAllowance({ intervalVariance: covarianceOf(mean), kish: mean.kish });
+  const allowance = allowanceOf(human);
+  return {
+    human: { ...human, allowance },
+    synthetic: { ...synthetic, allowance: allowanceOf(synthetic) },
+    corrected: { ...corrected, allowance },
+  };
+}
+
 /** `a − b` for two arms or subgroups of one sample. */
 export function correctedDifference(a: CorrectedMean, b: CorrectedMean): CorrectedMean {
   function difference(source: keyof CorrectedMean): MixedMean {
@@ -68,7 +80,8 @@ export function correctedDifference(a: CorrectedMean, b: CorrectedMean): Correct
     const [u, v] = [covarianceOf(first), covarianceOf(second)];
     const welch = (u + v) ** 2 / (u ** 2 / first.df + v ** 2 / second.df);
     const df = Number.isNaN(welch) ? Math.min(first.df, second.df) : welch;
-    return { ...addMeans(first, -1, second), n: first.n + second.n, kish: first.kish + second.kish, df };
+    const allowance = (first.allowance ?? 0) + (second.allowance ?? 0);
+    return { ...addMeans(first, -1, second), n: first.n + second.n, kish: first.kish + second.kish, df, allowance };
   }
   return { human: difference("human"), synthetic: difference("synthetic"), corrected: difference("corrected") };
 }

@@ -1,9 +1,9 @@
 import type { Estimate } from "@sondage/core";
 import { tPValue, tQuantile } from "../distributions.ts";
 import { tInterval } from "../interval.ts";
-import type { EstimateFields } from "../survey/estimates.ts";
+import { type EstimateFields, onScale } from "../survey/estimates.ts";
 import { allowForUnseen } from "../survey/linearise.ts";
-import type { CorrectedMean } from "./correct-means.ts";
+import { allowingForUnanimity, type CorrectedMean } from "./correct-means.ts";
 import { covarianceOf, type MixedMean } from "./mixed-sample.ts";
 
 export type SourcedFields = EstimateFields & Required<Pick<Estimate, "source">>;
@@ -20,11 +20,10 @@ export function precisionGain(means: readonly CorrectedMean[]): number {
 
 /** A pilot on which the model was never wrong does not show that it never is. ppi_py makes no such allowance. */
 function intervalVariance(mean: CorrectedMean, source: Source): number {
-  const { kish, df } = mean[source];
+  const { kish, df, allowance = 0 } = mean[source];
   const variance = covarianceOf(mean[source]);
-  return source === "corrected" && Number.isFinite(df)
-    ? allowForUnseen(variance, covarianceOf(mean.human), kish)
-    : variance;
+  const mayFlatter = source === "corrected" && Number.isFinite(df);
+  return allowance + (mayFlatter ? allowForUnseen(variance, covarianceOf(mean.human), kish) : variance);
 }
 
 function fields(mean: CorrectedMean, source: Source, interval: string): SourcedFields {
@@ -45,6 +44,17 @@ const intervalName = ({ df }: MixedMean): string => (Number.isFinite(df) ? "t" :
 /** The corrected, human-only and synthetic-only figures for a mean. */
 export function correctedMeanEstimates(mean: CorrectedMean): SourcedFields[] {
   return SOURCES.map((source) => fields(mean, source, intervalName(mean[source])));
+}
+
+/** The same for the mean of a scale. Its intervals stay on the scale, and always have some width. */
+export function correctedScaleEstimates(mean: CorrectedMean, [low, high]: readonly [number, number]): SourcedFields[] {
+  return correctedMeanEstimates(allowingForUnanimity(mean)).map((row) => {
+    if (row.estimate === null) return row;
+    // A correction can overshoot the scale's end. Its interval moves back with it.
+    const estimate = Math.min(high, Math.max(low, row.estimate));
+    const moved = (bound: number | null) => (bound === null ? null : bound + estimate - row.estimate!);
+    return onScale({ ...row, estimate, ci_low: moved(row.ci_low), ci_high: moved(row.ci_high) }, [low, high]);
+  });
 }
 
 /** The same for a difference, each with a test of no difference. */

@@ -23,6 +23,8 @@ export interface MixedOptions {
 /** A mean, and each cluster's part in its error: the variance is the sum of their squares. */
 export interface MixedMean extends Pick<Linearised, "estimate" | "n" | "kish" | "df"> {
   influence: Float64Array;
+  /** Added to that variance in an interval or a test. */
+  allowance?: number;
 }
 
 export function mixedSample(isPerson: ArrayLike<number>, options: MixedOptions = {}): MixedSample {

@@ -7,7 +7,6 @@ import {
   shareEstimate,
   weightedMean,
   weightedRatio,
-  weightedShares,
 } from "../index.ts";
 
 const ones = (count, length) => Array.from({ length }, (_, row) => Number(row < count));
@@ -72,7 +71,7 @@ test("a ratio over a subgroup's indicator is that subgroup's mean", () => {
 });
 
 test("nothing answered is unknown, not zero", () => {
-  const [share] = weightedShares(sampleDesign(3), [-1, -1, -1], 2);
+  const share = weightedMean(sampleDesign(3), [Number.NaN, Number.NaN, Number.NaN]);
   expect(shareEstimate(share)).toMatchObject({ estimate: null, ci_low: null, n: 0 });
   expect(meanEstimate(share)).toMatchObject({ estimate: null, std_error: null, n: 0 });
 });

@@ -32,13 +32,17 @@ const ENOUGH_DISSENT = 10;
  * Units that nearly all give one point of a scale show too little variance, and none if they all do. This is what up
  * to three more units, each a point away, would add (the rule of three). It is 0 once the answers vary enough.
  */
-export function unanimityAllowance({ intervalVariance, kish }: Linearised): number {
+export function unanimityAllowance({ intervalVariance, kish }: Pick<Linearised, "intervalVariance" | "kish">): number {
   return (3 * Math.max(0, 1 - (intervalVariance * kish ** 2) / ENOUGH_DISSENT)) / kish ** 2;
 }
 
 /** The mean of a scale from `low` to `high` in steps of 1. Its interval stays on the scale, and always has some width. */
-export function scaleMeanEstimate(mean: Linearised, [low, high]: readonly [number, number]): EstimateFields {
-  const fields = meanEstimate({ ...mean, intervalVariance: mean.intervalVariance + unanimityAllowance(mean) });
+export function scaleMeanEstimate(mean: Linearised, ends: readonly [number, number]): EstimateFields {
+  return onScale(meanEstimate({ ...mean, intervalVariance: mean.intervalVariance + unanimityAllowance(mean) }), ends);
+}
+
+/** Cuts an interval off at the ends of a scale. */
+export function onScale<T extends EstimateFields>(fields: T, [low, high]: readonly [number, number]): T {
   if (fields.ci_low === null || fields.ci_high === null) return fields;
   return { ...fields, ci_low: Math.max(low, fields.ci_low), ci_high: Math.min(high, fields.ci_high) };
 }

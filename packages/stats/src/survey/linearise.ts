@@ -37,18 +37,6 @@ export function weightedMean(design: SampleDesign, values: ArrayLike<number>, ro
   return linearise(design, rows, (row) => values[row]!);
 }
 
-/** Each level's share of the rows that have one; -1 codes a row with none. */
-export function weightedShares(
-  design: SampleDesign,
-  codes: ArrayLike<number>,
-  levels: number,
-  rows?: Rows,
-): Linearised[] {
-  return Array.from({ length: levels }, (_, level) =>
-    linearise(design, rows, (row) => (codes[row]! < 0 ? Number.NaN : Number(codes[row] === level))),
-  );
-}
-
 /** Σwy / Σwx over the rows where neither is `NaN`. x is 0 or more, such as the part of a row that is in the base. */
 export function weightedRatio(
   design: SampleDesign,

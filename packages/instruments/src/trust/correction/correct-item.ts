@@ -1,5 +1,6 @@
 import { type Estimate, grouping, range } from "@sondage/core";
 import {
+  allowingForUnanimity,
   correctedDifference,
   correctedEffectEstimates,
   correctMeans,
@@ -36,6 +37,8 @@ export interface Stack {
 interface Quantity {
   outcomes: MixedOutcome[];
   levels?: string[];
+  /** The lowest and highest score, for the mean of a scale. */
+  ends?: [number, number];
 }
 
 interface Corrected {
@@ -84,6 +87,7 @@ export function correctItem(
       const result = correctOutcomes(stack.sample, quantity.outcomes, rows, {
         term,
         levels: quantity.levels,
+        ends: quantity.ends,
         ...grouping(by),
       });
       return index === 0 ? result : { estimates: result.estimates };
@@ -120,11 +124,14 @@ function armCodes({ sample, people, arms }: Stack, factor: Split, sides: ItemAns
 /** Each arm is corrected by its own people, and then set against the first. */
 function effectsOf(
   sample: MixedSample,
-  { outcomes, levels }: Quantity,
+  { outcomes, levels, ends }: Quantity,
   arms: (Domain & { level: string })[],
   term: string,
 ): Estimate[] {
-  const [reference, ...others] = arms.map((arm) => ({ ...arm, ...correctMeans(sample, outcomes, { rows: arm.rows }) }));
+  const [reference, ...others] = arms.map((arm) => {
+    const { means } = correctMeans(sample, outcomes, { rows: arm.rows });
+    return { ...arm, means: levels || ends ? means.map(allowingForUnanimity) : means };
+  });
   return others.flatMap(({ by, means }) =>
     means.flatMap((mean, k) =>
       correctedEffectEstimates(correctedDifference(mean, reference!.means[k]!)).map((fields) => ({
@@ -172,5 +179,8 @@ function quantitiesOf(stack: Stack, given: (number | null)[], sides: ItemAnswers
       (answer) => chanceOf(answer, label),
     ),
   );
-  return [{ outcomes, levels }, ...(scaleOf(item) ? [mean((answer) => item.scores![answer]!)] : [])];
+  const scores = scaleOf(item)?.map((place) => item.scores![place]!);
+  if (!scores) return [{ outcomes, levels }];
+  const ends: [number, number] = [Math.min(...scores), Math.max(...scores)];
+  return [{ outcomes, levels }, { ...mean((answer) => item.scores![answer]!), ends }];
 }

@@ -1,6 +1,7 @@
 import { type Estimate, listed } from "@sondage/core";
 import {
   correctedMeanEstimates,
+  correctedScaleEstimates,
   correctedShareEstimates,
   correctMeans,
   FEW_PEOPLE,
@@ -30,12 +31,12 @@ export function labelled(fields: SourcedFields, kind: string, labels: Labels, le
   return { quantity: `${fields.source}_${kind}`, term, level, ...group, ...fields };
 }
 
-/** Shares where `levels` names the outcomes, and otherwise the mean of the only one. */
+/** Shares where `levels` names the outcomes, and otherwise the mean of the only one, whose scale may have `ends`. */
 export function correctOutcomes(
   sample: MixedSample,
   outcomes: readonly MixedOutcome[],
   rows: readonly number[],
-  { levels, ...labels }: Labels & { levels?: readonly string[] },
+  { levels, ends, ...labels }: Labels & { levels?: readonly string[]; ends?: readonly [number, number] },
 ): { estimates: Estimate[]; gain: Gain } {
   const { lambda, means } = correctMeans(sample, outcomes, { rows });
   const { human, synthetic } = means[0]!;
@@ -47,8 +48,8 @@ export function correctOutcomes(
       estimates: shares.flatMap((row, k) => row.map((each) => labelled(each, "share", labels, levels[k]!))),
     };
   }
-  let fields = correctedMeanEstimates(means[0]!);
-  if (fields[0]!.std_error === 0 && isBinary(outcomes[0]!.human)) {
+  let fields = ends ? correctedScaleEstimates(means[0]!, ends) : correctedMeanEstimates(means[0]!);
+  if (!ends && fields[0]!.std_error === 0 && isBinary(outcomes[0]!.human)) {
     // People who all said no do not show that nobody says yes.
     fields = correctedShareEstimates(means)[0]!;
   }

@@ -202,3 +202,17 @@ test("Qualtrics' -99 is no answer where it cannot be one, and is never averaged 
   expect(read({ min: -100 })).toEqual([3, -99]);
   expect(() => read({})).toThrow(/may be a code for no answer/);
 });
+
+test("people who all give one point of a scale do not show that everyone would", () => {
+  const instrument = { items: [likert("q", "Buses are good.")] };
+  const pilot = prepared(range(60).map(() => ({ q: "Strongly agree" })), { instrument });
+  const sideOf = (side) =>
+    collectAnswers(side.personas.map((_, i) => answer(i, { response: "Agree", score: 4 })), instrument, side);
+  const { estimates } = correctSurvey(sideOf(panel), sideOf(pilot.panel), pilot);
+  for (const quantity of ["corrected_mean", "human_mean"]) {
+    const row = estimates.find((each) => each.quantity === quantity);
+    expect(row).toMatchObject({ estimate: 5, ci_high: 5 });
+    // R: 5 - qt(0.975, 59) * sqrt(3) / 60, for three more people a point away.
+    expect(row.ci_low).toBeCloseTo(4.9422, 3);
+  }
+});
