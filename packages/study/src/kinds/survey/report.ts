@@ -76,7 +76,8 @@ export function surveyReport(
 
   const priced = new Set(results.pricing.map(({ item }) => item));
   const ended = results.rounds.at(-1)?.next === END;
-  const isUntaken = (id: string) => ended && !results.rounds.some(({ round }) => round === id);
+  const path = results.rounds.map(({ round }) => round);
+  const isUntaken = (id: string) => ended && !path.includes(id);
   const cards = items.flatMap((item, index): ItemResults[] => {
     if (priced.has(item.matrix?.id ?? "") || isUntaken(item.round)) return [];
     const estimates = estimatesOf(item.id).filter((row) => !isEffect(row));
@@ -113,7 +114,7 @@ export function surveyReport(
         items,
       ),
       ...pricingSections(results.pricing.map((each) => ({ ...each, estimates: estimatesOf(each.item) }))),
-      ...itemSections(cards),
+      ...itemSections(cards, path),
       pretestSection(results.pretest, items),
       auditSection(results.audit),
       ...panelSections(plan.panel, stored),
