@@ -3,6 +3,7 @@ import { type Instrument, instrumentSchema } from "../spec/instrument.ts";
 import type { Elicit } from "../spec/item.ts";
 import { allOf, compileRule } from "./conditions.ts";
 import { compileOffers, compileText } from "./content.ts";
+import { endingsOf } from "./endings.ts";
 import { fail } from "./fail.ts";
 import { type Jump, jumpsOf, notTaken } from "./jumps.ts";
 import { earlierItem, type Linker, type Survey } from "./linker.ts";
@@ -39,10 +40,12 @@ function compile(given: Instrument): Plan {
   checkShuffling(outline);
 
   const listing = new Set(linked.map((question) => question.item.options_from?.item));
-  const questions = linked.map((question): Question => {
+  const questions: Question[] = linked.map((question, index) => {
     const givesList = question.type.shape === "text" && listing.has(question.id);
     const item = givesList ? { ...question.item, list: true } : question.item;
-    return { ...question, item, elicit: elicitOf(question, survey) };
+    let known: Set<string> | undefined;
+    const endings = () => (known ??= endingsOf(questions[index]!, questions));
+    return { ...question, item, elicit: elicitOf(question, survey), endings };
   });
   const reached = survey.later.get(rounds[0]!)!;
   const warnings = rounds.slice(1).flatMap((round) => (reached.has(round) ? [] : `unreachable round: '${round.id}'`));
@@ -61,7 +64,7 @@ const linkerFor = (slot: Slot, survey: Survey): Linker => ({
   within: [],
 });
 
-function link(slot: Slot, jumps: Jump[], survey: Survey): Omit<Question, "elicit"> {
+function link(slot: Slot, jumps: Jump[], survey: Survey): Omit<Question, "elicit" | "endings"> {
   const linker = linkerFor(slot, survey);
   const tests = [
     ...jumps.filter((jump) => jump.passesOver(slot)).map((jump) => notTaken(jump, linker)),

@@ -144,6 +144,8 @@ export interface Question extends Slot {
   /** Those of them whose tone it tests. */
   tones: Set<string>;
   elicit: Elicit;
+  /** The labels of the options that end the interview. */
+  endings(): Set<string>;
   randomize: boolean;
 }
 

@@ -89,6 +89,8 @@ describeReference("real Qualtrics files", () => {
       if (expected.B2c) expect(rows.B2c.option_order).toEqual(picked("B2"));
       expect(rows.B2.option_order.at(-1)).toBe("None of the above");
     }
+    // Left to its tastes, the demo model would refuse consent nine times in ten.
+    expect(all.filter((rows) => rows.S1.response === "Yes").length).toBeGreaterThan(96);
     for (const id of ["B2", "B10", "B12a", "C12", "Q64"])
       expect(new Set(all.map((rows) => wasAsked(rows[id]))).size, id).toBe(2);
     expect(new Set(all.map((rows) => rows.B2.option_order?.[0])).size).toBeGreaterThan(10);
