@@ -1,4 +1,5 @@
-import { demoRunner } from "@sondage/llm/testing";
+import { randomFor } from "@sondage/core";
+import { demoRunner, scriptedRunner } from "@sondage/llm/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { interviews, wasAsked } from "../../test/interviews.ts";
@@ -63,6 +64,8 @@ test("any rules and jumps pass the same people through the same questions", asyn
   };
   const rule = compound(compound(simple));
   const goto = fc.constantFrom("e", "last", "__end__", "__end_of_block__");
+  // The demo model's answers depend on the logic, which is what is compared.
+  const coin = scriptedRunner(({ hint, key }) => (randomFor([hint.persona.id, key.at(-1)])() < 0.5 ? "Yes" : "No"));
   const property = fc.asyncProperty(rule, rule, goto, async (show_if, jump, goto) => {
     const b = yesNo("b", { show_if: { item: "a", equals: "Yes" } });
     const first = {
@@ -70,7 +73,7 @@ test("any rules and jumps pass the same people through the same questions", asyn
       items: [yesNo("a"), b, yesNo("c", { show_if, jumps: [{ if: jump, goto }] }), yesNo("d"), yesNo("e")],
     };
     const instrument = { memory: "full", randomize: false, blocks: [first, { id: "last", items: [yesNo("f")] }] };
-    const paths = async (each) => (await interviews(each, 12)).map((rows) => Object.values(rows).map(wasAsked));
+    const paths = async (each) => (await interviews(each, 12, coin)).map((rows) => Object.values(rows).map(wasAsked));
     expect(await paths(roundTrip(instrument).instrument)).toEqual(await paths(instrument));
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
