@@ -92,7 +92,10 @@ describe("workbooks", () => {
   /** A workbook of one or more sheets of rows, with some of its XML rewritten. */
   async function rewritten(sheets, part, from, to) {
     const path = scratch("sheets.xlsx");
-    await writeWorkbook(path, sheets.map((data, index) => ({ name: `s${index}`, data })));
+    await writeWorkbook(
+      path,
+      sheets.map((data, index) => ({ name: `s${index}`, data })),
+    );
     const parts = unzipSync(readFileSync(path));
     const xml = strFromU8(parts[part]);
     expect(xml).toMatch(from);

@@ -58,7 +58,10 @@ test("we read LibreOffice's times and dates to the second", async () => {
   writeFileSync(join(folder, "times.csv"), "at,time\n2024-02-29 13:05:07,13:05:00\n");
   const profile = `-env:UserInstallation=file://${folder}/profile`;
   const detectingDates = "--infilter=CSV:44,34,76,1,,1033,false,true";
-  execFileSync("soffice", [profile, "--headless", detectingDates, "--convert-to", "xlsx", "times.csv"], { cwd: folder, stdio: "ignore" });
+  execFileSync("soffice", [profile, "--headless", detectingDates, "--convert-to", "xlsx", "times.csv"], {
+    cwd: folder,
+    stdio: "ignore",
+  });
   const table = await readTable(join(folder, "times.xlsx"));
   expect([...rowsOf(table)]).toEqual([{ at: "2024-02-29T13:05:07", time: "13:05:00" }]);
 });

@@ -47,7 +47,13 @@ export const numberType: ItemType<NumberItem> = {
     const number = readNumber(withoutTop(given, item.max), item.unit, text);
     // On a scale that ends at 1, "1%" is not 1.
     const isPercent = max <= 1 && !item.unit && String(given).includes("%");
-    if (number === undefined || isPercent || number < min || number > max || (item.integer && !Number.isInteger(number))) {
+    if (
+      number === undefined ||
+      isPercent ||
+      number < min ||
+      number > max ||
+      (item.integer && !Number.isInteger(number))
+    ) {
       return { problem: `Give one ${kindOf(item)}${rangeText(item)}, in digits and with no other words.` };
     }
     return { value: { response: String(number), score: number } };

@@ -29,7 +29,13 @@ function partsOf(text: string): string[] {
 }
 
 function entriesOf(text: string): string[] {
-  const entries = partsOf(text).map((part) => part.replaceAll("**", "").replace(BULLET, "").trim().replace(/^and\s+|[.。]$/g, ""));
+  const entries = partsOf(text).map((part) =>
+    part
+      .replaceAll("**", "")
+      .replace(BULLET, "")
+      .trim()
+      .replace(/^and\s+|[.。]$/g, ""),
+  );
   return [...new Map(entries.map((entry) => [fold(entry), entry])).values()].filter(Boolean).slice(0, MAX_ENTRIES);
 }
 

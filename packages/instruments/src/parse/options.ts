@@ -126,15 +126,21 @@ function findExplained(text: string, menu: Menu, ranked: boolean): Entry[] | und
   const isWord = ({ isCode, start, end }: Name) => isCode && !startsClause(rest[start]!) && !startsClause(rest[end]!);
   const names = namesIn(rest, menu);
   const agrees = names.every((name) => isWord(name) || (name.entry && entries?.includes(name.entry)));
-  const isDenied = ({ start }: Name) => NEGATIONS.has(rest[start - (rest[start - 1]?.text === "the" ? 2 : 1)]?.text ?? "");
+  const isDenied = ({ start }: Name) =>
+    NEGATIONS.has(rest[start - (rest[start - 1]?.text === "the" ? 2 : 1)]?.text ?? "");
   const takesBack = rest.some((token) => HEDGES.has(token.text)) || names.some(isDenied);
   return agrees && !takesBack && !(ranked && BACKWARDS.test(text)) ? entries : undefined;
 }
 
 /** In a ranking written "1. Bike", "2. Tram", the numbers are ranks and not codes. In "1: 2" either may be. */
 function withoutRanks(text: string): string {
-  const lines = text.replaceAll("*", "").split(/\n|,(?= ?\d+[.):] )/).filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
-  const rest = lines.map((line, index) => new RegExp(`^\\s*${index + 1}(?:[.)]|:(?!\\s+\\d+\\s*$))\\s+(\\S.*)$`).exec(line)?.[1]);
+  const lines = text
+    .replaceAll("*", "")
+    .split(/\n|,(?= ?\d+[.):] )/)
+    .filter((line) => line.trim() !== "" && !line.trim().endsWith(":"));
+  const rest = lines.map(
+    (line, index) => new RegExp(`^\\s*${index + 1}(?:[.)]|:(?!\\s+\\d+\\s*$))\\s+(\\S.*)$`).exec(line)?.[1],
+  );
   return rest.every((line) => line !== undefined) ? rest.join("\n") : text;
 }
 

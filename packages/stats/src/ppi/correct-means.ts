@@ -64,7 +64,8 @@ export function correctMeans(
 
 /** For an outcome in steps of 1, on which nearly all may agree. A dissenter whom the pilot missed is not corrected for. */
 export function allowingForUnanimity({ human, synthetic, corrected }: CorrectedMean): CorrectedMean {
-  const allowanceOf = (mean: MixedMean) => unanimityAllowance({ intervalVariance: covarianceOf(mean), kish: mean.kish });
+  const allowanceOf = (mean: MixedMean) =>
+    unanimityAllowance({ intervalVariance: covarianceOf(mean), kish: mean.kish });
   const allowance = allowanceOf(human);
   return {
     human: { ...human, allowance },

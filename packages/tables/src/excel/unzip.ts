@@ -46,7 +46,9 @@ export function measuredParts(bytes: Buffer, source: string): Parts {
       `${source} is a zip archive (such as .ods, .xlsb or .numbers), not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.`,
     );
   }
-  const texts = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, Buffer.from(part.buffer, part.byteOffset, part.length)]));
+  const texts = Object.fromEntries(
+    Object.entries(parts).map(([name, part]) => [name, Buffer.from(part.buffer, part.byteOffset, part.length)]),
+  );
   const sheets = Object.values(texts).filter((text) => text.includes("sheetData"));
   if (sheets.reduce((cells, sheet) => cells + areaOf(sheet.toString("latin1")), 0) > MOST_SHEET_CELLS) {
     throw new InputError(

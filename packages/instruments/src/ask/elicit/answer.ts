@@ -40,7 +40,10 @@ function persevering(simulator: Simulator, { question, offers }: Posed): Simulat
     const ending = chances.reduce((sum, chance, index) => sum + (ends(texts[index]!) ? chance : 0), 0);
     if (ending <= ENDING_CHANCE || texts.every(ends)) return simulator.pick(topic, texts, ordered);
     const factor = (text: string) => (ends(text) ? ENDING_CHANCE / ending : (1 - ENDING_CHANCE) / (1 - ending));
-    return weightedIndex(chances.map((chance, index) => chance * factor(texts[index]!)), simulator.random);
+    return weightedIndex(
+      chances.map((chance, index) => chance * factor(texts[index]!)),
+      simulator.random,
+    );
   };
   return { ...simulator, pick };
 }

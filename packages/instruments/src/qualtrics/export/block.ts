@@ -46,7 +46,9 @@ function land(jumps: Jump[], place: string): Jump[] {
 }
 
 function addText(draft: Draft, tag: string, text: string, shown: Rule): string[] {
-  return text === "" ? [] : [addQuestion(draft, tag, text, shown, { QuestionType: "DB", Selector: "TB" })];
+  return text === ""
+    ? []
+    : [addQuestion(draft, tag, text, shown, { QuestionType: "DB", Selector: "TB", ChoiceOrder: [] })];
 }
 
 function addStimulus(draft: Draft, { id, stimulus = "" }: BlockSpec | ItemSpec, shown: Rule): string[] {
@@ -92,6 +94,7 @@ function addBlock(draft: Draft, { id, title, shuffle_items }: BlockSpec, pages: 
   const isFirst = draft.blocks.length === 0;
   draft.blocks.push({
     Type: isFirst ? "Default" : "Standard",
+    SubType: isFirst ? undefined : "",
     Description: title ?? id,
     ID,
     BlockElements: elements.slice(1),

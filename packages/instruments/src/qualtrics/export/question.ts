@@ -19,6 +19,8 @@ export function addQuestion(draft: Draft, tag: string, text: string, shown: Rule
     DataExportTag: tag,
     Configuration: { QuestionDescriptionOption: "UseText" },
     Validation: validation({}),
+    DefaultChoices: false,
+    GradingData: [],
     Language: [],
     DisplayLogic: logicOf(draft, shown),
     ...keys,

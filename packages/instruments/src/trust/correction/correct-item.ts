@@ -182,5 +182,8 @@ function quantitiesOf(stack: Stack, given: (number | null)[], sides: ItemAnswers
   const scores = scaleOf(item)?.map((place) => item.scores![place]!);
   if (!scores) return [{ outcomes, levels }];
   const ends: [number, number] = [Math.min(...scores), Math.max(...scores)];
-  return [{ outcomes, levels }, { ...mean((answer) => item.scores![answer]!), ends }];
+  return [
+    { outcomes, levels },
+    { ...mean((answer) => item.scores![answer]!), ends },
+  ];
 }

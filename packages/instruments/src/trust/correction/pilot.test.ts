@@ -205,9 +205,16 @@ test("Qualtrics' -99 is no answer where it cannot be one, and is never averaged 
 
 test("people who all give one point of a scale do not show that everyone would", () => {
   const instrument = { items: [likert("q", "Buses are good.")] };
-  const pilot = prepared(range(60).map(() => ({ q: "Strongly agree" })), { instrument });
+  const pilot = prepared(
+    range(60).map(() => ({ q: "Strongly agree" })),
+    { instrument },
+  );
   const sideOf = (side) =>
-    collectAnswers(side.personas.map((_, i) => answer(i, { response: "Agree", score: 4 })), instrument, side);
+    collectAnswers(
+      side.personas.map((_, i) => answer(i, { response: "Agree", score: 4 })),
+      instrument,
+      side,
+    );
   const { estimates } = correctSurvey(sideOf(panel), sideOf(pilot.panel), pilot);
   for (const quantity of ["corrected_mean", "human_mean"]) {
     const row = estimates.find((each) => each.quantity === quantity);

@@ -146,7 +146,10 @@ function matrixCard(rows: ItemResults[]): Card {
 /** A card for each item, in a section for each round. The rounds on `path` come first, in its order. */
 export function itemSections(items: ItemResults[], path: string[] = []): Section[] {
   const stepOf = ({ item }: ItemResults) => (path.includes(item.round) ? path.indexOf(item.round) : path.length);
-  const rounds = groupBy([...items].sort((a, b) => stepOf(a) - stepOf(b)), ({ item }) => item.round);
+  const rounds = groupBy(
+    [...items].sort((a, b) => stepOf(a) - stepOf(b)),
+    ({ item }) => item.round,
+  );
   const note =
     "Of the valid answers, with 95% intervals. An interval covers what this model would give over the whole persona " +
     "source. It leaves out the model's own error, so it is not a margin of error.";
