@@ -19,4 +19,4 @@ export {
   preparedSchema,
 } from "./schema.ts";
 export * from "./us-adults/panel.ts";
-export { type VariantOptions, withVariants } from "./variants.ts";
+export { beforeVariants, type VariantOptions, withVariants } from "./variants.ts";

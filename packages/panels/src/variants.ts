@@ -40,6 +40,16 @@ export function checkVariantName(fields: readonly string[]): void {
   throw new InputError('The personas already have an attribute named "variant". Rename it to add variants.');
 }
 
+/** The attributes and levels that a panel will have with its variants, for checks and columns before any is written. */
+export function beforeVariants<P extends Panel>(panel: P, count: number): P {
+  const levels = { ...panel.levels, variant: ["original", ...CHANGES.slice(0, count)] };
+  return { ...panel, personas: panel.personas.map(asOriginal), levels };
+}
+
+function asOriginal(persona: Persona): Persona {
+  return { ...persona, attributes: { ...persona.attributes, variant: "original" } };
+}
+
 /**
  * Adds model-written variants that change, in turn, a persona's wording, a trait, its mood and a demographic detail.
  * The attribute `variant` says which, so a breakdown by it shows how far answers hang on such details. A variant keeps
@@ -55,8 +65,7 @@ export async function withVariants<P extends Panel>(panel: P, runner: Runner, op
   const written = await needAll(runner, tasks, ({ persona, index }) => writeVariant(persona, index, runner, options));
   const personas = panel.personas.flatMap((persona, position) => {
     const variants = written.slice(position * count, (position + 1) * count).filter((variant) => variant !== null);
-    const original = { ...persona, attributes: { ...persona.attributes, variant: "original" } };
-    const family = keepOriginals || variants.length === 0 ? [original, ...variants] : variants;
+    const family = keepOriginals || variants.length === 0 ? [asOriginal(persona), ...variants] : variants;
     // A persona that lost a variant must not count for less.
     const scaled = (weight: number) => (weight * (count + Number(keepOriginals))) / family.length;
     const { weight, start_weight } = persona;

@@ -1,5 +1,6 @@
 import { counted, MAX_ATTEMPTS, type Table } from "@sondage/core";
 import {
+  beforeVariants,
   buildPanel,
   type FramedPanel,
   type PanelPrompts,
@@ -54,6 +55,11 @@ export function preparePanel(spec: PanelSpec, { files, seed }: Preparation): Pro
     const { personas, calls } = panelBounds(spec, options);
     return { spec, drawn, size: personas, calls: calls / MAX_ATTEMPTS };
   });
+}
+
+/** The drawn personas with every attribute that the whole panel will have; `null` for an audience. */
+export function expectedPanel({ spec, drawn }: PanelPlan): FramedPanel | null {
+  return drawn && spec.variants ? beforeVariants(drawn, spec.variants) : drawn;
 }
 
 /** The models that single personas name. */

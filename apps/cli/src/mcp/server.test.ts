@@ -177,7 +177,7 @@ test("slips in arguments are results, and missing things and failed runs are err
 });
 
 test("one call that keeps failing does not hold back the synthesis", async () => {
-  const script = (request) => (!isSynthesis(request) && request.text.includes("P1") ? { status: 500 } : undefined);
+  const script = (request) => (!isSynthesis(request) && request.text.includes("P4") ? { status: 500 } : undefined);
   const { call } = await connect({ script });
   expect(await call("run_panel", { ...poll, personas: people(4) })).toMatchObject({
     status: "incomplete",

@@ -32,6 +32,7 @@ import { under } from "../../file/document.ts";
 import { ASKED_AGAIN, commonKeys, type Kind, type Preparation, type Results } from "../../kind.ts";
 import {
   conductPanel,
+  expectedPanel,
   type PanelPlan,
   panelData,
   panelModels,
@@ -152,9 +153,10 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
     async prepare(spec, context) {
       const questionnaire = await under([exercise.key], () => exercise.questionnaire(spec, context));
       const panel = await preparePanel(spec.panel, context);
-      checkTasks(instrumentOf(spec, questionnaire), exercise.key, panel.drawn ?? undefined);
-      if (panel.drawn) checkGroups(spec, panel.drawn);
-      const attributes = [...Object.keys(panel.drawn?.levels ?? {}), ...groupsOf(spec)];
+      const expected = expectedPanel(panel) ?? undefined;
+      checkTasks(instrumentOf(spec, questionnaire), exercise.key, expected);
+      if (expected) checkGroups(spec, expected);
+      const attributes = [...Object.keys(expected?.levels ?? {}), ...groupsOf(spec)];
       return {
         spec,
         panel,

@@ -2,7 +2,7 @@ import { within } from "@sondage/core";
 import { breakdownsOf, type Fielding, type Instrument, withControlArms } from "@sondage/instruments";
 import { fieldingOf } from "../../fielding.ts";
 import type { Preparation } from "../../kind.ts";
-import { type PanelPlan, preparePanel } from "../../panel.ts";
+import { expectedPanel, type PanelPlan, preparePanel } from "../../panel.ts";
 import { type EvidencePlan, prepareEvidence } from "./evidence.ts";
 import { prepareInstrument } from "./instrument.ts";
 import type { SurveySpec } from "./schema.ts";
@@ -23,7 +23,7 @@ export interface SurveyPlan extends EvidencePlan {
 export async function prepareSurvey(spec: SurveySpec, context: Preparation): Promise<SurveyPlan> {
   const { by } = spec;
   const panel = await preparePanel(spec.panel, context);
-  const { drawn } = panel;
+  const drawn = expectedPanel(panel);
   const fielding = fieldingOf(spec, panel);
   if (drawn && by) within(["by"], () => breakdownsOf(drawn, by));
   const left_out: string[] = [];

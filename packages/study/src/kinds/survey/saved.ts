@@ -1,3 +1,4 @@
+import { expectedPanel } from "../../panel.ts";
 import { groupBy, type Message } from "@sondage/core";
 import { checkInstrument, withExtension } from "@sondage/instruments";
 import type { Conversation, Exchange, Question } from "../../kind.ts";
@@ -5,7 +6,7 @@ import type { SurveyPlan } from "./plan.ts";
 
 export function extendSurvey(plan: SurveyPlan, round: string, questions: readonly Question[]): SurveyPlan {
   const instrument = withExtension(plan.instrument, round, questions);
-  checkInstrument(instrument, plan.panel.drawn ?? undefined);
+  checkInstrument(instrument, expectedPanel(plan.panel) ?? undefined);
   return { ...plan, instrument, unextended: plan.unextended ?? plan.instrument };
 }
 

@@ -1,7 +1,7 @@
 import type { Persona, Row } from "@sondage/core";
 import { type Response, reportedItems } from "@sondage/instruments";
 import type { OpenTexts, Stored } from "../../kind.ts";
-import { storedPanel } from "../../panel.ts";
+import { expectedPanel, storedPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
 
 export const responseColumns = [
@@ -13,7 +13,8 @@ export const responseColumns = [
 const PERSONA_COLUMNS = ["persona_id", "source_id", "weight", "persona"];
 
 /** A model writes an audience's attributes, so their names are not known beforehand and they share one column. */
-export function personaColumns({ panel: { drawn } }: SurveyPlan): string[] {
+export function personaColumns({ panel }: SurveyPlan): string[] {
+  const drawn = expectedPanel(panel);
   if (!drawn) return [...PERSONA_COLUMNS, "attributes"];
   const names = new Set(PERSONA_COLUMNS);
   for (const { attributes } of drawn.personas) for (const name in attributes) names.add(name);

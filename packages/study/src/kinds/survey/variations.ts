@@ -1,3 +1,4 @@
+import { expectedPanel } from "../../panel.ts";
 import { InputError, isInputError, randomFor, range, within } from "@sondage/core";
 import {
   checkInstrument,
@@ -60,7 +61,7 @@ function wordingVariations(given: NonNullable<RobustnessSpec["wordings"]>, { ins
       const changed = within(["wordings"], () => reworded(instrument, new Map([[id, text]])));
       try {
         if (!measuredItems(changed).includes(id)) throw new InputError("An open item has no estimate to compare.");
-        checkInstrument(changed, panel.drawn ?? undefined);
+        checkInstrument(changed, expectedPanel(panel) ?? undefined);
       } catch (error) {
         throw isInputError(error) ? new InputError(error.message, { path: ["wordings", id] }) : error;
       }
