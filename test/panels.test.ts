@@ -14,3 +14,10 @@ test.each([
   expect(groups).toEqual(new Set(["original", "wording", "trait"]));
   expect(read(`s.run/${table}`)).toMatch(/^.*,variant,[\s\S]*,wording,/);
 });
+
+test("a breakdown that written personas will not have is refused", async () => {
+  const instrument = { items: [{ id: "a", type: "open", text: "Why?" }] };
+  const study = { ...common, panel: { audience: "Bakers", n: 2 }, instrument };
+  const { code, stderr } = await scratch({ "s.json": study }).sondage("run s.json");
+  expect([code, stderr]).toEqual([1, expect.stringContaining('no attribute "variant"')]);
+});

@@ -2,7 +2,7 @@ export { isWeightLike } from "./bookkeeping.ts";
 export * from "./build.ts";
 export { type Composition, type CompositionRow, panelComposition } from "./composition.ts";
 export * from "./frame.ts";
-export { type AudienceOptions, panelFromAudience } from "./from-audience.ts";
+export { type AudienceOptions, panelFromAudience, WRITTEN_FIELDS } from "./from-audience.ts";
 export * from "./from-data.ts";
 export * from "./from-margins.ts";
 export * from "./from-personas.ts";

@@ -1,4 +1,4 @@
-import { counted, MAX_ATTEMPTS, type Table } from "@sondage/core";
+import { counted, InputError, MAX_ATTEMPTS, suggest, type Table } from "@sondage/core";
 import {
   beforeVariants,
   buildPanel,
@@ -11,6 +11,7 @@ import {
   panelSource,
   preparedSchema,
   US_ADULTS,
+  WRITTEN_FIELDS,
   withVariants,
 } from "@sondage/panels";
 import { type HumanData, panelSection, type Section } from "@sondage/report";
@@ -60,6 +61,14 @@ export function preparePanel(spec: PanelSpec, { files, seed }: Preparation): Pro
 /** The drawn personas with every attribute that the whole panel will have; `null` for an audience. */
 export function expectedPanel({ spec, drawn }: PanelPlan): FramedPanel | null {
   return drawn && spec.variants ? beforeVariants(drawn, spec.variants) : drawn;
+}
+
+/** Refuses a `by` that an audience's personas will not have, before any of them is paid for. */
+export function checkAudienceGroups({ audience, variants }: PanelSpec, by: readonly string[] = []): void {
+  const known = [...WRITTEN_FIELDS, ...(variants ? ["variant"] : [])];
+  const unknown = by.find((name) => !known.includes(name));
+  if (audience === undefined || unknown === undefined) return;
+  throw new InputError(`Written personas have no attribute "${unknown}". ${suggest(unknown, known)}`, { path: ["by"] });
 }
 
 /** The models that single personas name. */

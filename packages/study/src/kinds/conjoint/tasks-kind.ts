@@ -31,6 +31,7 @@ import { fieldingOf } from "../../fielding.ts";
 import { under } from "../../file/document.ts";
 import { ASKED_AGAIN, commonKeys, type Kind, type Preparation, type Results } from "../../kind.ts";
 import {
+  checkAudienceGroups,
   conductPanel,
   expectedPanel,
   type PanelPlan,
@@ -155,6 +156,7 @@ export function tasksKind<Spec extends TaskStudy, Own, A extends Analysis>(
       const panel = await preparePanel(spec.panel, context);
       const expected = expectedPanel(panel) ?? undefined;
       checkTasks(instrumentOf(spec, questionnaire), exercise.key, expected);
+      checkAudienceGroups(spec.panel, groupsOf(spec));
       if (expected) checkGroups(spec, expected);
       const attributes = [...Object.keys(expected?.levels ?? {}), ...groupsOf(spec)];
       return {

@@ -2,7 +2,7 @@ import { within } from "@sondage/core";
 import { breakdownsOf, type Fielding, type Instrument, withControlArms } from "@sondage/instruments";
 import { fieldingOf } from "../../fielding.ts";
 import type { Preparation } from "../../kind.ts";
-import { expectedPanel, type PanelPlan, preparePanel } from "../../panel.ts";
+import { checkAudienceGroups, expectedPanel, type PanelPlan, preparePanel } from "../../panel.ts";
 import { type EvidencePlan, prepareEvidence } from "./evidence.ts";
 import { prepareInstrument } from "./instrument.ts";
 import type { SurveySpec } from "./schema.ts";
@@ -25,6 +25,7 @@ export async function prepareSurvey(spec: SurveySpec, context: Preparation): Pro
   const panel = await preparePanel(spec.panel, context);
   const drawn = expectedPanel(panel);
   const fielding = fieldingOf(spec, panel);
+  checkAudienceGroups(spec.panel, by);
   if (drawn && by) within(["by"], () => breakdownsOf(drawn, by));
   const left_out: string[] = [];
   const written = await prepareInstrument(spec.instrument, context.files, drawn, (line) => left_out.push(line));

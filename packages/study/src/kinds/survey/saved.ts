@@ -1,7 +1,7 @@
-import { expectedPanel } from "../../panel.ts";
 import { groupBy, type Message } from "@sondage/core";
 import { checkInstrument, withExtension } from "@sondage/instruments";
 import type { Conversation, Exchange, Question } from "../../kind.ts";
+import { expectedPanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
 
 export function extendSurvey(plan: SurveyPlan, round: string, questions: readonly Question[]): SurveyPlan {

@@ -1,4 +1,3 @@
-import { expectedPanel } from "../../panel.ts";
 import { InputError, isInputError, randomFor, range, within } from "@sondage/core";
 import {
   checkInstrument,
@@ -15,7 +14,7 @@ import {
 import { withTemplate } from "@sondage/panels";
 import { under } from "../../file/document.ts";
 import type { Preparation } from "../../kind.ts";
-import { type PanelPlan, preparePanel } from "../../panel.ts";
+import { expectedPanel, type PanelPlan, preparePanel } from "../../panel.ts";
 import type { SurveyPlan } from "./plan.ts";
 
 /** One further pass through a survey, which differs from the study as written in one way. */
