@@ -30,9 +30,19 @@ export function answersIn(text: string, page: Posed[], cut: boolean): unknown[] 
     // A question that is answered twice is read from both, which have to agree.
     named.set(name, named.has(name) ? `${named.get(name)}\n${value}` : value);
   }
-  return page.map(({ row, stem }, index) => {
-    if (named.has(keyOf(index))) return named.get(keyOf(index));
-    const isDistinct = page.filter((other) => (other.row ?? other.stem) === (row ?? stem)).length === 1;
-    return isDistinct ? named.get(fold(row ?? stem)) : undefined;
+  const texts = page.map(({ row, stem }) => fold(row ?? stem));
+  // A model that counts from q0 has every answer under its neighbour's key.
+  const isShifted = named.has("q0");
+  return texts.map((own, index) => {
+    const keyed = named.get(keyOf(index));
+    if (keyed !== undefined) return isShifted || quotesAnother(keyed, own, texts) ? undefined : keyed;
+    return texts.indexOf(own) === texts.lastIndexOf(own) ? named.get(own) : undefined;
   });
+}
+
+/** "q1: Trams: Agree", where Trams is q2. */
+function quotesAnother(given: unknown, own: string, texts: string[]): boolean {
+  const quoted =
+    typeof given === "string" ? /^(.{1,300}?)(?::| [-–—] )/.exec(given.replaceAll("*", ""))?.[1] : undefined;
+  return quoted !== undefined && fold(quoted) !== own && texts.includes(fold(quoted));
 }

@@ -17,7 +17,7 @@ const PLAIN = /^-?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$/;
 
 /** Whether a sign agrees with what was asked for, as "€" does not with dollars, nor "%" with hours. */
 function signFits(sign: string, unit: string, question: string): boolean {
-  if (sign === "%") return unit === "" || /%|cent|zent|cient|point/i.test(unit);
+  if (sign === "%") return unit === "" || /%|p(er|or|our|ro) ?[cz]i?ent|point/i.test(unit);
   if (sign === "¢") return /¢|\bcents?\b/i.test(unit || question);
   const namedIn = (text: string) => Object.keys(CURRENCIES).filter((each) => CURRENCIES[each]!.test(text));
   const named = [unit, question].map(namedIn).find((signs) => signs.length > 0);

@@ -204,3 +204,13 @@ test("any label, in any order, is read back as itself; any reply at all is an op
     { seed: 1, numRuns: 300 },
   );
 });
+
+test.each([
+  ["q1: Buses: Agree\nq2: Trams - Disagree", ["Agree", "Disagree"]],
+  ["q1: Trams: Agree\nq2: Buses: Disagree", [null, null]],
+  ['{"q0": "Agree", "q1": "Disagree"}', [null, null]],
+])("a matrix reads %j as %j", async (reply, responses) => {
+  const items = [{ id: "m", type: "matrix", text: "Good?", rows: ["Buses", "Trams"] }];
+  const { rows } = await ask({ items }, (call) => (call.text.includes("q2") ? reply : "Hm."));
+  expect(rows.map((row) => row.response)).toEqual(responses);
+});
