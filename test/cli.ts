@@ -18,6 +18,15 @@ export function scratch(files = {}, env = {}) {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const path = (name) => join(folder, name);
   const read = (name) => readFileSync(path(name), "utf8");
+  let commands = 0;
+  /** Each command draws other seeds than the one before it, as it would by chance. */
+  const environment = () => ({
+    PATH: process.env.PATH,
+    HOME: folder,
+    NODE_OPTIONS: `--import=${new URL("known-draws.mjs", import.meta.url)}`,
+    FIRST_DRAW: String(1000 * ++commands),
+    ...env,
+  });
   function write(name, content) {
     mkdirSync(dirname(path(name)), { recursive: true });
     writeFileSync(
@@ -27,7 +36,7 @@ export function scratch(files = {}, env = {}) {
   }
   /** Starts the command, under a `launcher` if given. Arguments are a list, or one string that is split at spaces. */
   function start(args, more = {}, launcher = []) {
-    const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env, ...more } };
+    const options = { cwd: folder, env: { ...environment(), ...more } };
     const [program, ...rest] = [...launcher, process.execPath, cliPath];
     const child = spawn(program, [...rest, ...(Array.isArray(args) ? args : args.split(" "))], options);
     onTestFinished(() => void child.kill("SIGKILL"));
@@ -40,6 +49,7 @@ export function scratch(files = {}, env = {}) {
     path,
     read,
     write,
+    environment,
     start,
     json: (name) => JSON.parse(read(name)),
     sondage: (args, more?) => start(args, more).done,

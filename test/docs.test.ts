@@ -15,12 +15,11 @@ const FENCE = /^```(.*)\n([\s\S]*?)^```$/gm;
 
 // A fence with title="NAME" is written to that file. In a plain `sh` fence, each `sondage` command must succeed.
 test.each(pages)("the examples in %s run", async (page) => {
-  const { folder, write } = scratch();
+  const { folder, write, environment } = scratch({}, { NODE: process.execPath, CLI: cliPath });
   cpSync(join(root, "examples"), join(folder, "examples"), {
     recursive: true,
     filter: (path) => !path.endsWith(".run"),
   });
-  const env = { PATH: process.env.PATH, HOME: folder, NODE: process.execPath, CLI: cliPath };
   for (const [, info, body] of read(page).matchAll(FENCE)) {
     const file = info.match(/title="(.+)"/)?.[1];
     if (file) write(file, body);
@@ -28,7 +27,7 @@ test.each(pages)("the examples in %s run", async (page) => {
     for (const line of body.replaceAll("\\\n", " ").split("\n")) {
       if (!line.startsWith("sondage ")) continue;
       const script = `sondage() { "$NODE" "$CLI" "$@"; }\n${line}`;
-      await promisify(execFile)("sh", ["-c", script], { cwd: folder, env, maxBuffer: 2 ** 26 });
+      await promisify(execFile)("sh", ["-c", script], { cwd: folder, env: environment(), maxBuffer: 2 ** 26 });
     }
   }
 });

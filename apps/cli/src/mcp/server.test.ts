@@ -18,7 +18,7 @@ async function connect({ script, flags = [], files } = {}) {
   const place = scratch({ "work/study.yaml": STUDY, ...files });
   const client = new Client({ name: "test", version: "1" });
   const args = [cliPath, "mcp-serve", "--model", "gpt-4o-mini", ...flags];
-  const env = { HOME: place.folder, ...server.env };
+  const env = { ...place.environment(), ...server.env };
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: place.path("work"), env }));
   onTestFinished(() => client.close());
   const raw = (name, given = {}, options = {}) =>
