@@ -68,7 +68,7 @@ test("more seats than rows reuse whole rows, and a filter keeps each row's answe
   const project = scratch({
     "people.csv": "age,pet,town\n20,cat,A\n50,emu,B\n70,dog,A\n",
     "study.yaml":
-      "kind: focus-group\nmodel: demo\ntopic: pets\npanel: {data: people.csv, n: 5, columns: [age, pet], where: {town: A}}",
+      "kind: focus-group\nseed: 110\nmodel: demo\ntopic: pets\npanel: {data: people.csv, n: 5, columns: [age, pet], where: {town: A}}",
   });
   await project.sondage("run study.yaml");
   await project.sondage("export study.run --table participants --out seats.json");
