@@ -10,6 +10,7 @@ import {
   type Study,
   type StudyEvent,
   troubleWith,
+  updatePanelResult,
 } from "@sondage/study";
 import { askYesOrNo } from "./ask.ts";
 import { liveTurns } from "./live-turns.ts";
@@ -92,6 +93,12 @@ export function printRun(output: Output, { summary, report, folder, paid }: RunR
   output.notice(`\n${counted(paid.calls, "new call")} (cost: ${formatCost(paid.cost_usd)})${replayed}.`);
   output.notice(`Report: ${reportPath(folder)}`);
   process.exitCode = exitCode(summary);
+}
+
+/** The same for a saved run that has gone on. If it is a panel result, its JSON file is brought up to date first. */
+export async function printRerun(output: Output, result: RunResult): Promise<void> {
+  await updatePanelResult(result);
+  printRun(output, result);
 }
 
 /** What `sondage run` does with a study, for any command that builds one. */

@@ -40,13 +40,12 @@ export function batch(program: Command): void {
     .description("save the replies of batches that have ended and write the run's outputs, submitting nothing")
     .argument("<run>", RUN)
     .action(async (path: string, _flags: object, command: Command) => {
-      const { rerun, runBatches, updatePanelResult } = await import("@sondage/study");
-      const { printRun } = await import("../running.ts");
+      const { rerun, runBatches } = await import("@sondage/study");
+      const { printRerun } = await import("../running.ts");
       const output = (await import("../output.ts")).outputFor(command);
       for (const warning of (await runBatches(path)).warnings) output.notice(`Warning: ${warning}`);
       const result = await rerun(path, { mode: "offline" });
-      await updatePanelResult(result);
-      printRun(output, result);
+      await printRerun(output, result);
     });
   group
     .command("cancel")

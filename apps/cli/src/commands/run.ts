@@ -16,8 +16,8 @@ export function run(program: Command): void {
     .option("--model <model>", "provider:id, an alias or demo, in place of the file's")
     .option("--seed <n>", "in place of the file's", wholeNumber);
   withSpendingOptions(command).action(async (path: string, flags: Flags) => {
-    const { defaultRunFolder, isRunFolder, readStudy, rerun, updatePanelResult } = await import("@sondage/study");
-    const { printRun, runOrForecast, watchRun } = await import("../running.ts");
+    const { defaultRunFolder, isRunFolder, readStudy, rerun } = await import("@sondage/study");
+    const { printRerun, runOrForecast, watchRun } = await import("../running.ts");
     const output = (await import("../output.ts")).outputFor(command);
     if (!isRunFolder(path)) {
       const study = await readStudy(path, { model: flags.model, seed: flags.seed });
@@ -27,7 +27,6 @@ export function run(program: Command): void {
       command.error("error: --out, --model, --seed and --dry-run need the study file, not its run folder");
     }
     const result = await watchRun(output, { ...flags, out: path }, (options) => rerun(path, options));
-    await updatePanelResult(result);
-    printRun(output, result);
+    await printRerun(output, result);
   });
 }

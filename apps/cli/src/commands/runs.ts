@@ -30,8 +30,8 @@ async function extend(
   flags: SpendingOptions & { items?: string },
   command: Command,
 ): Promise<void> {
-  const { extendRun, forecastExtension, readQuestions, updatePanelResult } = await import("@sondage/study");
-  const { printRun, watchRun } = await import("../running.ts");
+  const { extendRun, forecastExtension, readQuestions } = await import("@sondage/study");
+  const { printRerun, watchRun } = await import("../running.ts");
   const output = (await import("../output.ts")).outputFor(command);
   const questions = [...typed, ...(flags.items === undefined ? [] : await readQuestions(flags.items))];
   if (flags.dryRun) {
@@ -39,8 +39,7 @@ async function extend(
     return output.result(forecast, (await import("@sondage/report")).forecastBlocks(forecast));
   }
   const result = await watchRun(output, { ...flags, out: path }, (options) => extendRun(path, questions, options));
-  await updatePanelResult(result);
-  printRun(output, result);
+  await printRerun(output, result);
 }
 
 async function fork(path: string, out: string, _flags: object, command: Command): Promise<void> {
